@@ -33,14 +33,17 @@ fn files_under(folder: &str) -> io::Result<Vec<String>> {
 }
 
 fn mapping_table(paths: &[String]) -> Result<Vec<u8>, Box<dyn Error>> {
+    // Within a tier the file's name decides the order, whether it is written or generated.
+    let mut paths: Vec<_> = paths.iter().filter(|path| path.ends_with(".toml")).collect();
+    paths.sort_by_key(|path| Path::new(*path).file_name());
     let mut files = Vec::new();
-    for path in paths.iter().filter(|path| path.ends_with(".toml")) {
+    for path in paths {
         let has_header = |header: &str| Path::new("include").join(header).is_file();
         let file = MappingFile::parse(&fs::read_to_string(path)?, &has_header)
             .map_err(|cause| format!("{path}: {cause}"))?;
         let tier = match file.when {
             Some(_) => Tier::Layer,
-            None if path.starts_with("mappings/compat/") => Tier::Compat,
+            None if path.contains("/compat/") => Tier::Compat,
             None => Tier::Base,
         };
         files.push((tier, file));

@@ -76,7 +76,7 @@ fn no_name_has_two_meanings() {
     // Among files of one tier and setting, only their order would settle a disagreement.
     let mut meanings = BTreeMap::new();
     for mapping in &mappings {
-        let (Mapping { path, file, .. }, tier) = (mapping, mapping.path.starts_with("compat"));
+        let (Mapping { path, file, .. }, tier) = (mapping, mapping.path.contains("compat/"));
         let renames = mapping.renames().chain(&file.headers).map(|(name, target)| (name, Some(target)));
         let refusals =
             file.unsupported.keys().chain(file.unsupported_headers.keys()).map(|name| (name, None));

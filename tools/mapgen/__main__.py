@@ -1,4 +1,4 @@
-"""Derives mappings/*.toml from NVIDIA's and AMD's headers: python3 tools/mapgen"""
+"""Derives mappings/generated/ from NVIDIA's and AMD's headers: python3 tools/mapgen"""
 
 import sys
 import tomllib
@@ -9,12 +9,10 @@ import host_libraries
 import rules
 from derive import Library
 from history import History
-from releases import HERE, REPOSITORY, STATUSES, WRAPPERS, Release, cuda_releases, rocm_releases
+from releases import GENERATED, HERE, REPOSITORY, STATUSES, WRAPPERS, Release, cuda_releases, rocm_releases
 from render import render
 from statuses import Status, render_header
 from table import Table, missing_statuses, table
-
-MAPPINGS = REPOSITORY / "mappings"
 
 
 def derive(folder: str, cuda: list[Release], rocm: list[Release], types: dict[str, str]) -> list[Library]:
@@ -30,12 +28,12 @@ def derive(folder: str, cuda: list[Release], rocm: list[Release], types: dict[st
 
 
 def write(name: str, source: str, entries: Table) -> None:
-    (MAPPINGS / name).write_text(render(entries, f"rules/{source}"))
+    (GENERATED / name).write_text(render(entries, f"rules/{source}"))
 
 
 def report_unknown_headers(cuda: list[Release]) -> None:
     known = []
-    for path in MAPPINGS.rglob("*.toml"):
+    for path in GENERATED.parent.rglob("*.toml"):
         written = tomllib.loads(path.read_text())
         known += [*written.get("headers", {}), *written.get("unsupported_headers", {})]
     headers = {path.name for release in cuda for path in release.folder.glob("*.h")}

@@ -11,6 +11,7 @@ from scan import scan
 
 HERE = Path(__file__).resolve().parent
 REPOSITORY = HERE.parent.parent
+GENERATED = REPOSITORY / "mappings" / "generated"
 SETTINGS = tomllib.loads((HERE / "rules" / "releases.toml").read_text())
 WRAPPERS = "hipify/host_api"
 STATUSES = "statuses.h"

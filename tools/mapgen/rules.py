@@ -1,4 +1,4 @@
-"""The written part of a table: rules/NAME.toml says how mappings/NAME.toml is derived."""
+"""The written part of a table: rules/NAME.toml says how mappings/generated/NAME.toml is derived."""
 
 import re
 import tomllib
