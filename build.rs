@@ -6,7 +6,7 @@ use std::hash::{DefaultHasher, Hasher};
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-#[path = "src/mapping"]
+#[path = "src/engine/mapping"]
 #[allow(dead_code, reason = "the library uses the rest")]
 mod mapping {
     pub mod compile;

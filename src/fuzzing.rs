@@ -1,10 +1,10 @@
-//! What the fuzz targets in `.fuzz` run. Each panics where an input breaks a promise.
+//! What the fuzz targets in `tools/fuzz` run. Each panics where an input breaks a promise.
 
 use crate::engine::Engine;
-use crate::lex::{self, Tokens};
-use crate::nvcc::{self, Language};
-use crate::options::{LaunchStyle, Options};
-use crate::source::Lines;
+use crate::engine::lex::{self, Tokens};
+use crate::engine::options::{LaunchStyle, Options};
+use crate::engine::source::Lines;
+use crate::toolchain::nvcc::{self, Language};
 
 /// Tokens lie in order, brackets pair both ways, and every rule runs.
 pub fn source(bytes: &[u8]) {

@@ -9,7 +9,7 @@ use std::fs;
 use common::{ARCHS, Rocm, files_under, releases, repository};
 use schema::{Layer, MappingFile};
 
-#[path = "../src/mapping/schema.rs"]
+#[path = "../src/engine/mapping/schema.rs"]
 #[allow(dead_code, reason = "the library uses the rest")]
 mod schema;
 

@@ -4,10 +4,11 @@ use std::fmt::Write;
 use std::path::Path;
 
 use super::settings::{self, TranslationArgs};
-use super::{Exit, terminal};
-use crate::diagnostic::Code;
+use crate::engine::diagnostic::Code;
+use crate::engine::mapping::{Action, Entry, LibraryId, Mappings};
 use crate::error::{Error, Result};
-use crate::mapping::{Action, Entry, LibraryId, Mappings};
+use crate::frontends::Exit;
+use crate::report::terminal;
 
 /// Show a diagnostic's page, or what a CUDA name or header becomes
 #[derive(clap::Args)]

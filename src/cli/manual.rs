@@ -7,9 +7,11 @@ use clap::CommandFactory;
 use clap_complete::Shell;
 use clap_mangen::Man;
 
-use super::{Cli, Exit, terminal};
+use super::Cli;
 use crate::error::Result;
-use crate::project::Context;
+use crate::frontends::Exit;
+use crate::fs::Attempt;
+use crate::report::terminal;
 
 /// Print a shell's completion script
 #[derive(clap::Args)]

@@ -1,27 +1,12 @@
-//! The command line. All printing happens under this folder.
+//! The command line: its flags, and which code each command runs.
 
-mod amd_tools;
-mod baseline;
-mod ci_formats;
-mod cmake;
-mod depfile;
-mod diagnostics;
 mod explain;
-mod findings;
-mod hipify_torch;
-mod left_out;
 mod manual;
-mod nvcc;
-mod nvml;
-mod progress;
 mod releases;
 mod scan;
 mod settings;
-mod terminal;
 mod threads;
 mod translate;
-mod verify;
-mod wrap;
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -29,6 +14,8 @@ use std::path::Path;
 use clap::{Parser, Subcommand};
 
 use crate::error::Result;
+use crate::frontends::{Exit, amd_tools, cmake, nvcc, nvml, torch, usage, verify, wrap};
+use crate::report::terminal;
 
 /// Translates CUDA source trees to HIP, so that they compile for AMD GPUs untouched.
 #[derive(Parser)]
@@ -60,7 +47,7 @@ enum Command {
     Verify(Box<verify::Args>),
     Explain(Box<explain::Args>),
     Nvml(nvml::Args),
-    Wrap(wrap::Args),
+    Wrap(wrap::command::Args),
     Cmake(cmake::Args),
     Completions(manual::CompletionsArgs),
     /// Print the manual page, in roff
@@ -75,7 +62,7 @@ impl Cli {
             Some(Command::Verify(args)) => verify::run(&args),
             Some(Command::Explain(args)) => explain::run(*args),
             Some(Command::Nvml(args)) => nvml::run(&args),
-            Some(Command::Wrap(args)) => wrap::run(args),
+            Some(Command::Wrap(args)) => wrap::command::run(args),
             Some(Command::Cmake(args)) => cmake::run(args),
             Some(Command::Completions(args)) => manual::completions(&args),
             Some(Command::Man) => manual::man(),
@@ -92,25 +79,11 @@ const FRONT_ENDS: &[(&str, Option<&str>, FrontEnd)] = &[
     ("hipify-perl", Some("perl"), amd_tools::perl::run),
     ("hipexamine-perl.sh", None, amd_tools::perl::examine),
     ("hipconvertinplace-perl.sh", None, amd_tools::perl::convert_in_place),
-    ("hipify-torch", Some("hipify-torch"), hipify_torch::run),
+    ("hipify-torch", Some("hipify-torch"), torch::command::run),
     ("hipify-clang", Some("clang"), amd_tools::clang::run),
     ("hipexamine.sh", None, amd_tools::clang::examine),
     ("hipconvertinplace.sh", None, amd_tools::clang::convert_in_place),
 ];
-
-/// An exit status.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Exit(u8);
-
-impl Exit {
-    const DONE: Self = Self(0);
-    const CHECK_FAILED: Self = Self(1);
-    const NOT_DONE: Self = Self(2);
-
-    fn of_check(passed: bool) -> Self {
-        if passed { Self::DONE } else { Self::CHECK_FAILED }
-    }
-}
 
 /// Runs the command and returns its exit status. The first argument is the program's name.
 pub fn run(arguments: Vec<OsString>) -> u8 {
@@ -134,10 +107,4 @@ fn front_end(arguments: &[OsString]) -> Option<(FrontEnd, &[OsString])> {
 
 fn is_command(word: &str) -> bool {
     Command::has_subcommand(word) || FRONT_ENDS.iter().any(|(_, known, _)| *known == Some(word))
-}
-
-/// Prints help, the version, or what is wrong with the arguments.
-fn usage(error: &clap::Error) -> Exit {
-    let _ = error.print();
-    if error.use_stderr() { Exit::NOT_DONE } else { Exit::DONE }
 }

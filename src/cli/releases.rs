@@ -4,15 +4,18 @@ use std::fmt::Write;
 
 use serde::Serialize;
 
-use super::baseline::Baseline;
-use super::findings::{Findings, FindingsArgs, Format, Json, Policy, Stream, to_json};
-use super::progress::Progress;
-use super::terminal::{self, BOLD, printable};
-use super::{Exit, settings};
-use crate::config::{Config, RocmChoice};
-use crate::diagnostic::Diagnostic;
+use super::settings;
+use crate::engine::diagnostic::Diagnostic;
 use crate::error::Result;
-use crate::project::{Digest, Inputs, summarise};
+use crate::frontends::Exit;
+use crate::fs::Digest;
+use crate::load::Inputs;
+use crate::load::config::{Config, RocmChoice};
+use crate::output::summarise;
+use crate::report::baseline::Baseline;
+use crate::report::findings::{Findings, FindingsArgs, Format, Json, Policy, Stream, to_json};
+use crate::report::progress::Progress;
+use crate::report::terminal::{self, BOLD, printable};
 use crate::report::{Cause, counted};
 
 /// `diagnostics` holds those that the move brings.

@@ -5,16 +5,17 @@ use std::fmt::{self, Write};
 use clap::builder::styling::Style;
 use serde::Serialize;
 
-use super::findings::{Findings, FindingsArgs, Format, Json, Stream, to_json};
-use super::progress::Progress;
+use super::releases;
 use super::settings::{self, SourceArgs};
-use super::terminal::{self, BOLD, GREEN, RED, YELLOW, printable};
-use super::{Exit, left_out, releases};
-use crate::config::{RocmChoice, Setting};
-use crate::diagnostic::Diagnostic;
+use crate::engine::diagnostic::Diagnostic;
 use crate::error::Result;
-use crate::project::summarise;
-use crate::report::{Status, Statuses, Summary, counted, grouped};
+use crate::frontends::Exit;
+use crate::load::config::{RocmChoice, Setting};
+use crate::output::summarise;
+use crate::report::findings::{Findings, FindingsArgs, Format, Json, Stream, to_json};
+use crate::report::progress::Progress;
+use crate::report::terminal::{self, BOLD, GREEN, RED, YELLOW, printable};
+use crate::report::{Status, Statuses, Summary, counted, grouped, left_out};
 
 /// Without --verbose.
 const CAUSES_SHOWN: usize = 25;

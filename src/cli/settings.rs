@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueHint;
 
-use super::terminal;
-use crate::config::{Config, CudaArch, RocmChoice, Setting};
+use crate::engine::options::{LaunchStyle, Torch, Warp};
+use crate::engine::version::Version;
 use crate::error::Result;
-use crate::options::{LaunchStyle, Torch, Warp};
-use crate::project::{Inputs, Role, Translator};
-use crate::version::Version;
+use crate::load::config::{Config, CudaArch, RocmChoice, Setting};
+use crate::load::{Inputs, Role, Translator};
+use crate::report::terminal;
 
 /// How to translate.
 #[derive(clap::Args, Clone, Default)]

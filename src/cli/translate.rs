@@ -5,19 +5,19 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueHint;
 
-use super::findings::{Findings, FindingsArgs, Stream};
-use super::progress::Progress;
 use super::settings::{self, SourceArgs};
-use super::terminal::{self, BOLD, Stdout};
-use super::{Exit, depfile, left_out};
-use crate::config::Config;
 use crate::engine::is_source_path;
 use crate::error::{Error, Result};
-use crate::project::{Checked, Context, Staleness, Tree, TreePath, Written};
-use crate::project::{Loose, loose_root, read_opened_source, read_source, translate_loose};
-use crate::report::{Entry, Tally, counted, grouped};
+use crate::frontends::Exit;
+use crate::fs::{Attempt, TreePath, read_opened_source, read_source};
+use crate::load::config::Config;
+use crate::load::{Loose, loose_root, translate_loose};
+use crate::output::{Checked, DEFAULT_OUTPUT, Staleness, Tree, Written, depfile};
+use crate::report::findings::{Findings, FindingsArgs, Stream};
+use crate::report::progress::Progress;
+use crate::report::terminal::{self, BOLD, Stdout};
+use crate::report::{Contribution, Tally, counted, grouped, left_out};
 
-pub const DEFAULT_OUTPUT: &str = "build/hip/src";
 const STANDARD_INPUT: &str = "-";
 
 #[derive(clap::Args)]
@@ -96,7 +96,7 @@ fn to_tree(args: &Args, config: &Config) -> Result<Exit> {
     let translator = settings::translator(config, &inputs.root)?;
     let progress = Progress::new(!args.findings.quiet && !args.check);
     if args.rename.or(config.rename) == Some(true) {
-        crate::torch::rename_outputs(&translator, &mut inputs, &progress)?;
+        crate::frontends::torch::rename_outputs(&translator, &mut inputs, &progress)?;
     }
     let tree = Tree {
         force: args.force,
@@ -187,9 +187,9 @@ fn to_standard_output(args: &Args, mut config: Config) -> Result<Exit> {
     let policy = args.findings.policy(&config)?;
     let file = Loose { path: path.clone(), bytes };
     let (mut output, mut tally) = (Vec::new(), Tally::default());
-    for (text, entry) in
-        translate_loose(&translator, vec![file], root, |file| (file.output().to_vec(), Entry::new(file)))?
-    {
+    for (text, entry) in translate_loose(&translator, vec![file], root, |file| {
+        (file.output().to_vec(), Contribution::new(file))
+    })? {
         output = text;
         tally.add(Some(entry));
     }

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use super::Summary;
 use crate::error::{Error, Result};
-use crate::project::{Digest, Translated};
+use crate::fs::Digest;
+use crate::load::Translated;
 
 pub struct Fragments;
 

@@ -6,7 +6,7 @@ use memchr::{memchr, memchr_iter, memrchr};
 use similar::{Algorithm, DiffTag};
 
 use super::push_labelled;
-use crate::project::TreePath;
+use crate::fs::TreePath;
 
 /// The lines on either side of a change in a patch.
 const CONTEXT: usize = 3;

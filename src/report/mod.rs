@@ -1,19 +1,33 @@
 //! What a run tells about itself: the summary, and the three reports beside the tree.
 //!
-//! Each file's part is made in parallel, as an [`Entry`] and [`Fragments`], and then added in order.
+//! Each file's part is made in parallel, as a [`Contribution`] and [`Fragments`], and then added in order.
 //! Reports hold no path outside the tree and no time, so the same input gives the same bytes.
 
 #[cfg(not(feature = "cli"))]
 mod absent;
 #[cfg(feature = "cli")]
+pub mod baseline;
+#[cfg(feature = "cli")]
+mod ci_formats;
+#[cfg(feature = "cli")]
 mod diff;
 #[cfg(feature = "cli")]
+pub mod findings;
+#[cfg(feature = "cli")]
 mod html;
+#[cfg(feature = "cli")]
+pub mod human;
+#[cfg(feature = "cli")]
+pub mod left_out;
+#[cfg(feature = "cli")]
+pub mod progress;
 mod record;
 mod status;
 #[cfg(feature = "cli")]
 mod stream;
 mod summary;
+#[cfg(feature = "cli")]
+pub mod terminal;
 
 #[cfg(not(feature = "cli"))]
 pub use absent::{Fragments, Reports};
@@ -23,7 +37,7 @@ pub use record::serialize as serialize_diagnostics;
 pub use status::{Cause, Status, Statuses};
 #[cfg(feature = "cli")]
 pub use stream::{Fragments, Reports};
-pub use summary::{Entry, LibraryUse, Summary, Tally, Totals};
+pub use summary::{Contribution, LibraryUse, Summary, Tally, Totals};
 
 /// `1 file`, `1,200 files`.
 pub fn counted(count: usize, noun: &str) -> String {

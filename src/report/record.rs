@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use crate::diagnostic::{Code, Diagnostic, Impact};
+use crate::engine::diagnostic::{Code, Diagnostic, Impact};
 
 #[derive(Serialize, Deserialize)]
 struct Record<'a> {

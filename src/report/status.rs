@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::Summary;
-use crate::diagnostic::{Diagnostic, Impact};
+use crate::engine::diagnostic::{Diagnostic, Impact};
 
 /// A file keeps this many inherited causes, the gravest first. The bound keeps the search linear.
 const MOST_INHERITED: usize = 64;

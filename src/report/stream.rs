@@ -6,9 +6,10 @@ use std::path::PathBuf;
 
 use super::diff::{Diff, Span};
 use super::{Summary, html, push_labelled, summary};
-use crate::edit::Edit;
+use crate::engine::edit::Edit;
 use crate::error::Result;
-use crate::project::{Context, Digest, Hashing, Translated};
+use crate::fs::{Attempt, Digest, Hashing};
+use crate::load::Translated;
 
 const BUFFER: usize = 1 << 16;
 

@@ -5,13 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use crate::compat;
-use crate::diagnostic::Diagnostic;
 use crate::engine::Engine;
-use crate::mapping::LibraryId;
-use crate::project::Translated;
-use crate::translation::ChangeKind;
-use crate::tree_path::file_name;
+use crate::engine::compat;
+use crate::engine::diagnostic::Diagnostic;
+use crate::engine::mapping::LibraryId;
+use crate::engine::translation::ChangeKind;
+use crate::engine::tree_path::file_name;
+use crate::load::Translated;
 
 /// How `report.json` and `summary.json` begin.
 pub(super) const JSON_START: &str = "{\"format\":1,";
@@ -82,7 +82,7 @@ impl Summary {
 }
 
 /// One source's part of the summary.
-pub struct Entry {
+pub struct Contribution {
     file: FileSummary,
     is_changed: bool,
     kinds: BTreeMap<ChangeKind, usize>,
@@ -93,7 +93,7 @@ pub struct Entry {
     omitted: usize,
 }
 
-impl Entry {
+impl Contribution {
     pub fn new(translated: &Translated<'_>) -> Self {
         let Translated { engine, facts, input, source, translation, .. } = translated;
         let mut kinds = BTreeMap::new();
@@ -167,7 +167,7 @@ pub struct Tally {
 
 impl Tally {
     /// Adds the next input, which has no entry if it is only copied.
-    pub fn add(&mut self, entry: Option<Entry>) {
+    pub fn add(&mut self, entry: Option<Contribution>) {
         let totals = &mut self.summary.totals;
         let Some(entry) = entry else {
             totals.copied += 1;

@@ -7,7 +7,7 @@ use std::sync::mpsc;
 use std::{io, thread};
 
 use crate::error::{Error, Result};
-use crate::project::Context;
+use crate::fs::Attempt;
 
 /// How many commands may run together.
 pub struct Jobs<'a> {

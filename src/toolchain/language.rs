@@ -5,7 +5,7 @@ use std::path::Path;
 use memchr::memmem;
 
 use crate::error::Result;
-use crate::project::read_source;
+use crate::fs::read_source;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {

@@ -2,6 +2,8 @@
 
 mod jobs;
 mod language;
+#[cfg(feature = "cli")]
+pub mod nvcc;
 mod search;
 mod targets;
 

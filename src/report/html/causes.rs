@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use rustc_hash::FxHashSet;
 
 use super::{Prose, Snippet, Text};
-use crate::diagnostic::Diagnostic;
+use crate::engine::diagnostic::Diagnostic;
 use crate::report::{Cause, Status, Statuses, counted, grouped};
 
 /// Under each heading.

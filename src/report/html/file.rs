@@ -7,11 +7,11 @@ use memchr::memchr;
 use rustc_hash::FxHashSet;
 
 use super::{Prose, Snippet, escape};
-use crate::diagnostic::Diagnostic;
-use crate::project::Translated;
+use crate::engine::diagnostic::Diagnostic;
+use crate::engine::source::Utf16;
+use crate::load::Translated;
 use crate::report::diff::{Diff, Row, Side, Span};
 use crate::report::{Status, counted, push_labelled};
-use crate::source::Utf16;
 
 const CONTEXT: usize = 1;
 const MOST_DIAGNOSTICS: usize = 100;

@@ -6,7 +6,7 @@ mod page;
 
 use std::fmt;
 
-use crate::diagnostic::Diagnostic;
+use crate::engine::diagnostic::Diagnostic;
 
 pub use file::file_body;
 pub use page::write_page;

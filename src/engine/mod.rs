@@ -1,0 +1,96 @@
+//! The translator's core: pure functions from bytes to bytes, with no I/O.
+//!
+//! Each file is analysed and surveyed alone, the surveys are linked once, and each file is then
+//! translated alone. An [`Engine`] and a [`ProjectFacts`] can be shared between threads.
+
+pub mod compat;
+pub mod diagnostic;
+pub mod edit;
+pub mod lex;
+pub mod mapping;
+pub mod options;
+pub mod preprocess;
+pub mod ptx;
+mod rules;
+pub mod semantic;
+pub mod source;
+pub mod syntax;
+pub mod torch_paths;
+pub mod translation;
+pub mod tree_path;
+pub mod version;
+
+use mapping::{Mappings, UserMapping};
+use options::Options;
+pub use semantic::{FileFacts, ProjectFacts};
+pub use source::Source;
+use translation::Translation;
+
+use crate::error::{Error, Result};
+
+/// The largest source file, in bytes.
+pub const MAX_SOURCE_BYTES: u64 = 256 << 20;
+
+/// The extensions, in either case, of the files that are translated. Others are copied.
+pub const SOURCE_EXTENSIONS: &[&str] = &[
+    "cu", "cuh", "cuinl", "hip", "c", "cc", "cpp", "cxx", "c++", "h", "hh", "hpp", "hxx", "h++", "inl",
+    "inc", "ipp", "tpp", "tcc", "txx", "icc",
+];
+
+pub fn is_source_path(path: &str) -> bool {
+    tree_path::has_extension(path, SOURCE_EXTENSIONS)
+}
+
+pub struct Engine {
+    options: Options,
+    mappings: Mappings,
+}
+
+impl Engine {
+    pub fn new(options: Options, user_mappings: &[UserMapping]) -> Result<Self> {
+        Ok(Self { mappings: Mappings::new(&options, user_mappings)?, options })
+    }
+
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    pub fn mappings(&self) -> &Mappings {
+        &self.mappings
+    }
+
+    /// Reads one file. `path` is relative to the root of the tree, with `/` between folders.
+    pub fn analyse(&self, path: &str, bytes: Vec<u8>) -> Result<Source> {
+        if bytes.len() as u64 > MAX_SOURCE_BYTES {
+            return Err(Error::at(path, "a source file may hold at most 256 MiB"));
+        }
+        if bytes.starts_with(b"\xFF\xFE\0\0") || bytes.starts_with(b"\0\0\xFE\xFF") {
+            return Err(Error::at(
+                path,
+                "it is in UTF-32, which HIP's compiler can't read; save it as UTF-8",
+            ));
+        }
+        Ok(Source::new(path, bytes, &self.options, &self.mappings))
+    }
+
+    /// What other files need to know about this one. It is small, and outlives the [`Source`].
+    pub fn survey(&self, source: &Source) -> FileFacts {
+        FileFacts::new(source, &self.mappings)
+    }
+
+    /// Joins the facts of every file. Their order doesn't matter.
+    pub fn link(&self, files: Vec<FileFacts>) -> ProjectFacts {
+        ProjectFacts::new(files, &self.options)
+    }
+
+    pub fn translate(&self, source: &Source, project: &ProjectFacts) -> Translation {
+        rules::run(source, project, &self.options, &self.mappings)
+    }
+
+    /// Translates a file that has no project around it.
+    pub fn translate_alone(&self, path: &str, bytes: Vec<u8>) -> Result<(Source, Translation)> {
+        let source = self.analyse(path, bytes)?;
+        let translation = self.translate(&source, &self.link(vec![self.survey(&source)]));
+        Ok((source, translation))
+    }
+}

@@ -1,0 +1,103 @@
+//! The settings that decide what the engine writes.
+
+use crate::engine::mapping::Layer;
+use crate::engine::version::Version;
+
+pub const OLDEST_ROCM: Version = Version::new(6, 0);
+pub const NEWEST_ROCM: Version = Version::new(7, 2);
+
+/// How wide a warp is in the translated code.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Warp {
+    /// 32 lanes on any hardware, as CUDA code expects.
+    #[default]
+    Lanes32,
+    /// The hardware's wavefront, for code that already knows about 64 lanes.
+    Native,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub enum LaunchStyle {
+    #[default]
+    Chevrons,
+    /// `hipLaunchKernelGGL`.
+    Macro,
+}
+
+/// The version of PyTorch's own hipify whose names are wanted.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Torch {
+    V1,
+    V2,
+}
+
+/// How a translated file reaches the compatibility headers.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+pub enum CompatStyle {
+    /// By a relative include of `_hipify/include`, at the root of the output.
+    #[default]
+    Relative,
+    /// The file carries their text.
+    Inline,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Options {
+    /// What `__CUDA_ARCH__` stands for.
+    pub cuda_arch: u32,
+    /// The toolkit that version tests see.
+    pub cuda_version: Version,
+    pub rocm: Version,
+    pub warp: Warp,
+    pub launch: LaunchStyle,
+    pub compat: CompatStyle,
+    /// Whether names in string literals are translated too.
+    pub strings: bool,
+    pub torch: Option<Torch>,
+    /// rocBLAS and kin in place of hipBLAS and kin.
+    pub roc: bool,
+    /// MIOpen's own names in place of the cuDNN wrappers.
+    pub miopen: bool,
+    /// Folders of the tree, relative to its root, that the build passes with `-I`.
+    pub include_dirs: Vec<String>,
+    /// Whether an include that those don't settle means the nearest file of that name.
+    pub guesses_includes: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            cuda_arch: 800,
+            cuda_version: Version::new(12, 0),
+            rocm: NEWEST_ROCM,
+            warp: Warp::default(),
+            launch: LaunchStyle::default(),
+            compat: CompatStyle::default(),
+            strings: false,
+            torch: None,
+            roc: false,
+            miopen: false,
+            include_dirs: Vec::new(),
+            guesses_includes: true,
+        }
+    }
+}
+
+impl Options {
+    /// The toolkit version as `CUDA_VERSION` spells it.
+    pub fn cuda_version_number(&self) -> u32 {
+        u32::from(self.cuda_version.major) * 1000 + u32::from(self.cuda_version.minor) * 10
+    }
+
+    pub fn enables(&self, layer: Layer) -> bool {
+        match layer {
+            Layer::Warp32 => self.warp == Warp::Lanes32,
+            Layer::WarpNative => self.warp == Warp::Native,
+            Layer::Torch => self.torch.is_some(),
+            Layer::TorchV1 => self.torch == Some(Torch::V1),
+            Layer::Roc => self.roc,
+            Layer::Miopen => self.miopen,
+        }
+    }
+}

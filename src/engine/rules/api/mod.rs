@@ -1,0 +1,20 @@
+//! Rules that give the names, headers and calls of CUDA's libraries their HIP form.
+
+pub mod absent_features;
+pub mod calls;
+pub mod declared_values;
+pub mod device_runtime;
+pub mod discarded_statuses;
+pub mod handle_bits;
+pub mod implied_includes;
+pub mod includes;
+pub mod launches;
+pub mod loaded_names;
+pub mod member_arguments;
+pub mod merged_names;
+pub mod names;
+pub mod pasted_names;
+pub mod ptx;
+pub mod strings;
+pub mod torch;
+pub mod warp_size;

@@ -1,0 +1,278 @@
+//! What other files need to know about one file.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashSet;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::aliases::{self, Alias};
+use super::classes::Classes;
+use super::pastes::Pastes;
+use crate::engine::lex::Kind;
+use crate::engine::mapping::{LibraryId, LibrarySet, Mappings, is_vendor_name};
+use crate::engine::preprocess::{Include, Reach};
+use crate::engine::source::{Mark, Source};
+use crate::engine::syntax::{Declaration, Entity, Place, Syntax};
+use crate::engine::tree_path;
+
+pub struct FileFacts {
+    pub path: String,
+    pub includes: Vec<IncludeFact>,
+    pub traits: Traits,
+    pub declared: Vec<Declared>,
+    pub namespace_uses: Vec<NamespaceUse>,
+    pub pastes: Pastes,
+    pub classes: Classes,
+    pub aliases: Vec<Alias>,
+    pub vector_typedefs: Vec<Alias>,
+    /// The hash of each macro's name that it defines, and whether an AMD build may compile the definition.
+    pub macros: Vec<(u64, bool)>,
+    /// The compatibility headers that its names call for, in case it is included inside braces.
+    pub wanted_headers: BTreeSet<&'static str>,
+}
+
+pub struct IncludeFact {
+    pub path: String,
+    pub is_quoted: bool,
+    /// It lies inside braces, where no other header can be included.
+    pub is_nested: bool,
+    /// The library whose header has this path.
+    pub library: Option<LibraryId>,
+}
+
+/// What passes along includes.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Traits {
+    /// The libraries whose headers are included.
+    pub libraries: LibrarySet,
+    /// Some header of CUDA or HIP is included, by the code or by nvcc.
+    pub has_toolkit: bool,
+    /// A compatibility header is included, so the code has been translated before.
+    pub has_compat: bool,
+    pub uses_cuda: bool,
+    /// Device code that no `#if` hides from a host compiler.
+    pub has_device_code: bool,
+    /// The code defines `__device__` away, so a host compiler can read it.
+    pub defines_qualifiers: bool,
+    /// The code names the API, or is a `.cuh` file, so it counts on headers that the tree may not hold.
+    pub expects_toolkit: bool,
+    /// API functions are declared in place of including the toolkit.
+    pub declares_api: bool,
+    /// An AMD build shuffles or votes, so a warp's width matters.
+    pub uses_warp_functions: bool,
+    /// A file calls a function from `<string.h>`, and doesn't include that itself.
+    pub lacks_string_h: bool,
+    pub includes_stdbool_h: bool,
+    pub names_c_bool: bool,
+}
+
+impl Traits {
+    /// Whether the toolkit's declarations are in scope, whoever includes them.
+    pub fn sees_toolkit(self) -> bool {
+        let does_without = self.declares_api || self.defines_qualifiers;
+        self.has_toolkit || ((self.expects_toolkit || self.has_device_code) && !does_without)
+    }
+}
+
+impl std::ops::BitOr for Traits {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self {
+            libraries: self.libraries | other.libraries,
+            has_toolkit: self.has_toolkit | other.has_toolkit,
+            has_compat: self.has_compat | other.has_compat,
+            uses_cuda: self.uses_cuda | other.uses_cuda,
+            has_device_code: self.has_device_code | other.has_device_code,
+            defines_qualifiers: self.defines_qualifiers | other.defines_qualifiers,
+            expects_toolkit: self.expects_toolkit | other.expects_toolkit,
+            declares_api: self.declares_api | other.declares_api,
+            uses_warp_functions: self.uses_warp_functions | other.uses_warp_functions,
+            lacks_string_h: self.lacks_string_h | other.lacks_string_h,
+            includes_stdbool_h: self.includes_stdbool_h | other.includes_stdbool_h,
+            names_c_bool: self.names_c_bool | other.names_c_bool,
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Owner {
+    Global,
+    /// Empty where the class has no name.
+    Class(Vec<u8>),
+    Namespace(Vec<u8>),
+}
+
+/// The project's declaration of a name that the tables know.
+#[derive(Debug, Clone)]
+pub struct Declared {
+    pub name: Vec<u8>,
+    pub entity: Entity,
+    pub owner: Owner,
+    pub reach: Reach,
+    /// Its definition mentions the name's HIP twin, as an alias does.
+    pub names_twin: bool,
+}
+
+impl Declared {
+    pub fn is_function(&self) -> bool {
+        matches!(self.entity, Entity::Function | Entity::Prototype)
+    }
+}
+
+/// `namespace alias = target;`, or with no alias `using namespace target;`.
+#[derive(Debug, Clone)]
+pub struct NamespaceUse {
+    pub alias: Option<String>,
+    pub target: String,
+}
+
+impl FileFacts {
+    pub fn new(source: &Source, mappings: &Mappings) -> Self {
+        let syntax = Syntax::new(source);
+        let include = |include: &Include| IncludeFact {
+            path: include.path.clone(),
+            is_quoted: include.is_quoted,
+            is_nested: source
+                .directive_of(include.token)
+                .is_some_and(|line| source.tokens().enclosing(line.start).is_some()),
+            library: mappings.header(&include.path).map(|entry| entry.library),
+        };
+        let mut facts = Self {
+            path: source.path().to_owned(),
+            includes: source.includes.iter().map(include).collect(),
+            traits: traits(source),
+            declared: source
+                .declarations
+                .iter()
+                .filter_map(|found| declared(source, &syntax, mappings, found))
+                .collect(),
+            namespace_uses: namespace_uses(source),
+            classes: Classes::new(source, &syntax),
+            aliases: aliases::find(source),
+            vector_typedefs: aliases::global_vector_typedefs(source),
+            pastes: Pastes::new(source, &syntax),
+            macros: macros(source),
+            wanted_headers: BTreeSet::new(),
+        };
+        facts.note_names(source, mappings);
+        facts.traits.expects_toolkit |=
+            facts.traits.uses_cuda && tree_path::has_extension(source.path(), &["cuh"]);
+        facts
+    }
+
+    fn note_names(&mut self, source: &Source, mappings: &Mappings) {
+        let tokens = source.tokens();
+        let mut seen = FxHashSet::default();
+        let own: FxHashSet<_> = source.declarations.iter().map(|found| tokens.word(found.token)).collect();
+        let sites = source.sites.iter().filter(|site| !tokens.is_member_access(site.token));
+        for site in sites.filter(|site| seen.insert(tokens.word(site.token))) {
+            let Some(entry) = mappings.entry(site.known, "").filter(|entry| !entry.needs_include) else {
+                continue;
+            };
+            let Some(target) = entry.target() else { continue };
+            let word = tokens.word(site.token);
+            let is_plain_word = !is_vendor_name(word)
+                && (own.contains(word) || (entry.header().is_some() && target.as_bytes() == word));
+            let is_api = is_vendor_name(word) && !word.starts_with(b"__") && !own.contains(word);
+            self.traits.uses_cuda |= !is_plain_word;
+            self.traits.expects_toolkit |= is_api
+                && !source.conditions.reach(site.token).is_conditional
+                && !tokens.in_directive(site.token);
+            let guards = target.starts_with("HIPIFY_").then_some("hipify/guards.h");
+            self.wanted_headers.extend(
+                entry.header().or(entry.call_header).or(guards).and_then(crate::engine::compat::find),
+            );
+        }
+        if source.marked(Mark::Asm).next().is_some() {
+            self.wanted_headers.extend(crate::engine::compat::find("hipify/ptx.h"));
+        }
+    }
+}
+
+fn macros(source: &Source) -> Vec<(u64, bool)> {
+    let tokens = source.tokens();
+    let definitions =
+        source.directives.iter().filter(|directive| tokens.word(directive.start + 1) == b"define");
+    definitions
+        .map(|line| (xxh3_64(tokens.word(line.start + 2)), source.conditions.reach(line.start).is_live))
+        .collect()
+}
+
+fn traits(source: &Source) -> Traits {
+    let tokens = source.tokens();
+    let device_code = || source.marked(Mark::DeviceQualifier).chain(source.marked(Mark::Launch));
+    let includes =
+        |paths: [&str; 2]| source.includes.iter().any(|include| paths.contains(&include.path.as_str()));
+    Traits {
+        lacks_string_h: source.marked(Mark::StringFunction).next().is_some()
+            && !includes(["string.h", "cstring"]),
+        includes_stdbool_h: includes(["stdbool.h", "cstdbool"]),
+        names_c_bool: source.marked(Mark::CBool).next().is_some(),
+        has_toolkit: source.is_cuda_unit()
+            || source.includes.iter().any(|include| include.path.starts_with("hip/")),
+        has_compat: source
+            .includes
+            .iter()
+            .any(|include| include.path.contains(crate::engine::compat::FOLDER)),
+        uses_cuda: device_code().chain(source.marked(Mark::BuiltIn)).next().is_some(),
+        has_device_code: device_code()
+            .any(|at| !tokens.in_directive(at) && !source.conditions.reach(at).is_conditional),
+        defines_qualifiers: source
+            .marked(Mark::DeviceQualifier)
+            .any(|at| tokens.word_before(at) == b"define"),
+        uses_warp_functions: (source.sites.iter()).any(|site| {
+            is_warp_function(tokens.word(site.token)) && source.conditions.reach(site.token).is_live
+        }),
+        ..Traits::default()
+    }
+}
+
+fn is_warp_function(word: &[u8]) -> bool {
+    let prefixes = [&b"shfl"[..], b"ballot", b"any", b"all", b"match", b"reduce_", b"activemask"];
+    word.strip_prefix(b"__").is_some_and(|rest| prefixes.iter().any(|prefix| rest.starts_with(prefix)))
+}
+
+fn declared(
+    source: &Source,
+    syntax: &Syntax<'_>,
+    mappings: &Mappings,
+    found: &Declaration,
+) -> Option<Declared> {
+    let tokens = source.tokens();
+    let owner = match found.place {
+        Place::Local(_) => return None,
+        Place::Member(name) => Owner::Class(name.map_or(Vec::new(), |name| tokens.word(name).to_vec())),
+        Place::Namespace(name) => Owner::Namespace(tokens.word(name).to_vec()),
+        Place::Global => Owner::Global,
+    };
+    let name = tokens.word(found.token);
+    let extent = match source.directive_of(found.token) {
+        Some(directive) => directive.clone(),
+        None => syntax.statement_start(found.token)..syntax.definition_end(found.token),
+    };
+    let twin = mappings.find(name).and_then(|known| mappings.entry(known, "")?.rocm_name);
+    let reach = source.conditions.reach(found.token);
+    let names_twin = reach.is_amd_only
+        && twin.is_some_and(|twin| tokens.words(extent).take(256).any(|word| word == twin.as_bytes()));
+    Some(Declared { name: name.to_vec(), entity: found.entity, owner, reach, names_twin })
+}
+
+/// Each is taken to hold in the whole file and its includers, whatever block it is in.
+fn namespace_uses(source: &Source) -> Vec<NamespaceUse> {
+    let tokens = source.tokens();
+    let text = |at: usize| String::from_utf8_lossy(tokens.word(at)).into_owned();
+    let namespace_use = |keyword: usize| {
+        let (alias, first) = match (tokens.word_before(keyword), tokens.is_punct(keyword + 2, b'=')) {
+            (b"using", _) => (None, keyword + 1),
+            (_, true) => (Some(text(keyword + 1)), keyword + 3),
+            _ => return None,
+        };
+        let path = (first..first + 16).take_while(|&at| matches!(tokens.kind(at), Kind::Word | Kind::Scope));
+        let target =
+            path.filter(|&at| tokens.kind(at) == Kind::Word).map(text).collect::<Vec<_>>().join("::");
+        (target != "std").then_some(NamespaceUse { alias, target })
+    };
+    source.marked(Mark::Namespace).filter_map(namespace_use).collect()
+}

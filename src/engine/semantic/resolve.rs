@@ -1,0 +1,356 @@
+//! Decides what a word means where it stands: a library's name, a library's namespace, or the project's own.
+
+use std::cell::{OnceCell, RefCell};
+use std::ops::Range;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::{Declared, FileView, NamespaceUse, Owner};
+use crate::engine::lex::{Kind, Tokens, back};
+use crate::engine::mapping::{Action, Entry, Known, Mappings, is_vendor_name};
+use crate::engine::source::{Site, Source};
+use crate::engine::syntax::{Declaration, Entity, Place, ScopeKind, Syntax};
+
+/// The longest qualifier, and the most aliases and `using namespace`s, that are followed.
+const MAX_QUALIFIER: usize = 8;
+const MAX_NAMESPACE_USES: usize = 256;
+
+pub struct Resolver<'a> {
+    pub source: &'a Source,
+    pub syntax: &'a Syntax<'a>,
+    pub file: FileView<'a>,
+    pub mappings: &'a Mappings,
+    tokens: Tokens<'a>,
+    /// For each name, the tokens in which a local hides it: in order and disjoint.
+    locals: FxHashMap<&'a [u8], Vec<Range<usize>>>,
+    namespace_uses: OnceCell<Vec<&'a NamespaceUse>>,
+    words: RefCell<FxHashMap<&'a [u8], Rc<Word<'a>>>>,
+}
+
+/// What holds for a word throughout the file.
+struct Word<'a> {
+    entry: Option<Rc<Entry<'a>>>,
+    is_in_namespaces: bool,
+    own: Own<'a>,
+}
+
+/// What the project has declared under a name.
+#[derive(Default)]
+pub struct Own<'a> {
+    /// The classes and namespaces that have a member of this name, which stays as it is.
+    owners: Vec<&'a [u8]>,
+    /// A global of the project's that has nothing to do with the library.
+    is_unrelated: bool,
+    /// Some global declaration, even one that stands in for the library's.
+    pub is_global: bool,
+    pub is_macro: bool,
+    /// A branch written for AMD defines it.
+    pub is_aliased: bool,
+    /// Every AMD build defines it, and as something other than its usual twin.
+    is_redirected: bool,
+    /// A header declares it, so that the toolkit's isn't needed.
+    pub is_declared_by_hand: bool,
+}
+
+impl Own<'_> {
+    pub fn is_member(&self) -> bool {
+        !self.owners.is_empty()
+    }
+}
+
+pub enum Meaning<'a> {
+    Name(Rc<Entry<'a>>),
+    Namespace(Rc<Entry<'a>>),
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(
+        source: &'a Source,
+        syntax: &'a Syntax<'a>,
+        file: FileView<'a>,
+        mappings: &'a Mappings,
+    ) -> Self {
+        let tokens = source.tokens();
+        let mut locals: FxHashMap<_, Vec<Range<usize>>> = FxHashMap::default();
+        for declaration in &source.declarations {
+            let Place::Local(range) = &declaration.place else { continue };
+            let ranges = locals.entry(tokens.word(declaration.token)).or_default();
+            match ranges.last_mut().filter(|last| range.start < last.end) {
+                Some(last) => last.end = last.end.max(range.end),
+                None => ranges.push(range.clone()),
+            }
+        }
+        Self {
+            source,
+            syntax,
+            file,
+            mappings,
+            tokens,
+            locals,
+            namespace_uses: OnceCell::new(),
+            words: RefCell::default(),
+        }
+    }
+
+    pub fn declaration_at(&self, token: usize) -> Option<&'a Declaration> {
+        let declarations = &self.source.declarations;
+        declarations.binary_search_by_key(&token, |found| found.token).ok().map(|index| &declarations[index])
+    }
+
+    /// Asks about the project's declarations of the word at a site.
+    pub fn own<T>(&self, site: Site, ask: impl FnOnce(&Own<'a>) -> T) -> T {
+        ask(&self.word(site).own)
+    }
+
+    /// The entry of a library's name; `None` for a namespace or for a word of the project's.
+    pub fn name(&self, site: Site) -> Option<Rc<Entry<'a>>> {
+        match self.meaning(site)? {
+            Meaning::Name(entry) => Some(entry),
+            Meaning::Namespace(_) => None,
+        }
+    }
+
+    pub fn meaning(&self, site: Site) -> Option<Meaning<'a>> {
+        let (tokens, at) = (self.tokens, site.token);
+        if tokens.kind(at + 1) == Kind::Paste || tokens.kind_before(at) == Kind::Paste {
+            return None;
+        }
+        let word = self.word(site);
+        if let Some(member) = word.is_in_namespaces.then(|| self.namespace_member(site)).flatten() {
+            return Some(if member.namespace.is_some() {
+                Meaning::Namespace(member.into())
+            } else {
+                Meaning::Name(member.into())
+            });
+        }
+        let entry = word.entry.clone()?;
+        if entry.namespace.is_some() && self.is_library_namespace(at, &entry) {
+            // The project's own `geometry::cub`, named from inside `geometry`.
+            let is_hidden = word.own.is_member()
+                && entry.namespace.is_some_and(|namespace| !namespace.is_shared)
+                && tokens.kind_before(at) != Kind::Scope
+                && self.is_inside(at, &word.own.owners);
+            return (!is_hidden).then_some(Meaning::Namespace(entry));
+        }
+        let says_more = entry.action.is_some() || entry.namespace.is_none();
+        (says_more && !self.is_own(at, &word.own, &entry)).then_some(Meaning::Name(entry))
+    }
+
+    fn word(&self, site: Site) -> Rc<Word<'a>> {
+        let spelling = self.tokens.word(site.token);
+        let describe = || {
+            let entry = self.mappings.entry(site.known, "").filter(|entry| self.applies(entry));
+            let own = entry.as_ref().map(|entry| self.own_declarations(spelling, entry)).unwrap_or_default();
+            Rc::new(Word {
+                entry: entry.map(Rc::new),
+                is_in_namespaces: self.mappings.is_in_namespaces(site.known),
+                own,
+            })
+        };
+        self.words.borrow_mut().entry(spelling).or_insert_with(describe).clone()
+    }
+
+    fn applies(&self, entry: &Entry<'_>) -> bool {
+        !entry.needs_include || self.file.traits_around().libraries.contains(entry.library)
+    }
+
+    fn own_declarations(&self, name: &[u8], entry: &Entry<'_>) -> Own<'a> {
+        let mut own = Own::default();
+        for (declared, file) in self.file.declarations(name) {
+            match &declared.owner {
+                // After a `using namespace`, calls of the project's overloads and the library's look alike.
+                // Renaming both keeps them apart.
+                Owner::Namespace(owner) if declared.is_function() && self.file.is_used_namespace(owner) => {
+                    own.is_global = true
+                }
+                Owner::Class(owner) | Owner::Namespace(owner) if !own.owners.contains(&&owner[..]) => {
+                    own.owners.push(owner)
+                }
+                Owner::Class(_) | Owner::Namespace(_) => {}
+                Owner::Global if declared.reach.is_amd_only => {
+                    own.is_aliased = true;
+                    own.is_redirected |=
+                        declared.reach.is_certain && !declared.names_twin && entry.header().is_none();
+                }
+                Owner::Global => {
+                    own.is_global |= declared.reach.is_live;
+                    own.is_macro |= declared.entity == Entity::Macro && declared.reach.is_live;
+                    own.is_declared_by_hand |= file.declares_api();
+                    own.is_unrelated |= !file.declares_api() && self.is_unrelated(declared, entry);
+                }
+            }
+        }
+        own
+    }
+
+    /// Whether a global only happens to share its name with a library that the code doesn't include.
+    fn is_unrelated(&self, declared: &Declared, entry: &Entry<'_>) -> bool {
+        let around = self.file.traits_around();
+        let is_implicit = matches!(self.mappings.library(entry.library).id.as_str(), "runtime" | "device");
+        let is_included = around.libraries.contains(entry.library) || (is_implicit && around.has_toolkit);
+        let stands_in = declared.reach.is_conditional
+            || declared.entity == Entity::Opaque
+            || (is_implicit && declared.is_function() && entry.header().is_none());
+        !is_included && !stands_in && !entry.is_users
+    }
+
+    fn is_own(&self, at: usize, own: &Own<'_>, entry: &Entry<'_>) -> bool {
+        let tokens = self.tokens;
+        // A vendor's name is renamed even as a member of a class that the tree doesn't declare, since
+        // macros and other translated trees make such members. An ordinary word is not.
+        let is_foreign_member =
+            || !own.owners.is_empty() || !(entry.is_users || is_vendor_name(tokens.word(at)));
+        if tokens.is_member_access(at) {
+            return is_foreign_member();
+        }
+        if tokens.kind_before(at) == Kind::Scope {
+            return match self.qualifier_end(at) {
+                None => own.is_unrelated || own.is_redirected,
+                // `cudaMemcpyKind::cudaMemcpyDefault`
+                Some(owner)
+                    if is_vendor_name(tokens.word(owner))
+                        && self.mappings.find(tokens.word(owner)).is_some_and(|known| {
+                            self.mappings.entry(known, "").is_some_and(|owner| owner.action.is_some())
+                        }) =>
+                {
+                    own.is_unrelated
+                }
+                Some(_) => is_foreign_member(),
+            };
+        }
+        let is_hidden = self.locals.get(tokens.word(at)).is_some_and(|ranges| {
+            ranges[..ranges.partition_point(|range| range.start <= at)]
+                .last()
+                .is_some_and(|range| at < range.end)
+        });
+        is_hidden
+            || own.is_unrelated
+            || own.is_redirected
+            || (!own.owners.is_empty() && self.is_inside(at, &own.owners))
+    }
+
+    /// The last token of the qualifier in `qualifier::word`; `None` for `::word`.
+    fn qualifier_end(&self, at: usize) -> Option<usize> {
+        let end = back(at, 2);
+        let is_qualifier = match self.tokens.kind(end) {
+            Kind::Word => !crate::engine::syntax::is_keyword(self.tokens.word(end)),
+            Kind::Punct(b'>') => self.tokens.touches_next(end),
+            _ => false,
+        };
+        is_qualifier.then_some(end)
+    }
+
+    /// Whether a token lies in one of these classes or namespaces, in a derived class, or in a method.
+    fn is_inside(&self, at: usize, owners: &[&[u8]]) -> bool {
+        let tokens = self.tokens;
+        let is_owner =
+            |token: usize| owners.contains(&tokens.word(token)) && tokens.kind(token) == Kind::Word;
+        let names_method = |header: Range<usize>| {
+            tokens.outermost(header).any(|token| {
+                is_owner(token) && matches!(tokens.kind(token + 1), Kind::Scope | Kind::Punct(b'<'))
+            })
+        };
+        let is_declared_here = self.declaration_at(at).is_some_and(|found| found.place != Place::Global);
+        is_declared_here
+            || self.syntax.scopes(at).any(|scope| match scope.kind {
+                ScopeKind::Function => names_method(scope.header),
+                ScopeKind::Block | ScopeKind::Linkage => false,
+                _ => tokens.outermost(scope.header).any(is_owner),
+            })
+            // A constructor's initializers come before its body.
+            || std::iter::once(at).chain(tokens.enclosing(at).filter(|&open| tokens.kind(open) == Kind::Open(b'(')))
+                .any(|end| tokens.enclosing(end).is_none() && names_method(self.syntax.statement_start(end)..end))
+    }
+
+    fn is_library_namespace(&self, at: usize, entry: &Entry<'_>) -> bool {
+        let tokens = self.tokens;
+        if tokens.kind_before(at) == Kind::Scope && self.qualifier_end(at).is_some() {
+            return false;
+        }
+        let is_shared = entry.namespace.is_some_and(|namespace| namespace.is_shared);
+        let first = if tokens.kind_before(at) == Kind::Scope { at - 1 } else { at };
+        let is_aliased = tokens.is_punct(back(first, 1), b'=') && tokens.word(back(first, 3)) == b"namespace";
+        let is_used = tokens.word_before(first) == b"namespace" && tokens.word(back(first, 2)) == b"using";
+        match tokens.kind(at + 1) {
+            Kind::Scope if is_shared => {
+                let scope = String::from_utf8_lossy(tokens.word(at));
+                self.mappings
+                    .find(tokens.word(at + 2))
+                    .and_then(|known| self.mappings.entry(known, &scope))
+                    .is_some()
+            }
+            Kind::Scope => true,
+            // Code reopens the library's namespace to specialise a template. `namespace cub = hipcub;` stays.
+            Kind::Open(b'{') => {
+                tokens.word_before(at) == b"namespace" && !is_shared && tokens.enclosing(at).is_none()
+            }
+            // `#define PRIMITIVES cub`
+            Kind::EndOfDirective => {
+                tokens.word(back(first, 2)) == b"define"
+                    && !is_shared
+                    && self.file.traits_around().libraries.contains(entry.library)
+            }
+            _ => is_aliased || is_used,
+        }
+    }
+
+    /// The entry of a key such as `cub::WarpReduce`, seen through aliases and `using namespace`.
+    fn namespace_member(&self, site: Site) -> Option<Entry<'a>> {
+        let tokens = self.tokens;
+        if tokens.is_member_access(site.token) {
+            return None;
+        }
+        let mut path = Vec::new();
+        let mut at = site.token;
+        while tokens.kind_before(at) == Kind::Scope && path.len() < MAX_QUALIFIER {
+            let Some(end) = self.qualifier_end(at) else { break };
+            path.push(std::str::from_utf8(tokens.word(end)).ok().filter(|word| !word.is_empty())?);
+            at = end;
+        }
+        path.reverse();
+        if let Some(first) = path.first_mut() {
+            let is_cub = |word: &[u8]| matches!(word, b"cub" | b"CUB_NS_QUALIFIER");
+            if self.file.aliases().means(first.as_bytes(), &is_cub) {
+                *first = "cub";
+            }
+        }
+        let uses = self
+            .namespace_uses
+            .get_or_init(|| self.file.namespace_uses().into_iter().take(MAX_NAMESPACE_USES).collect());
+        if path.is_empty()
+            && (uses.is_empty() || self.word(site).own.is_global || self.declaration_at(site.token).is_some())
+        {
+            return None;
+        }
+        let written = expand_alias(&path.join("::"), uses);
+        let opened =
+            uses.iter().filter(|used| used.alias.is_none()).map(|used| expand_alias(&used.target, uses));
+        let inside =
+            opened.map(|outer| if written.is_empty() { outer } else { format!("{outer}::{written}") });
+        let entry_in = |scope: &str| self.member_entry(site.known, scope);
+        entry_in(&written).or_else(|| inside.into_iter().find_map(|scope| entry_in(&scope)))
+    }
+
+    fn member_entry(&self, known: Known, scope: &str) -> Option<Entry<'a>> {
+        if scope.is_empty() {
+            return None;
+        }
+        self.mappings.entry(known, scope).filter(|entry| self.applies(entry))
+    }
+}
+
+fn expand_alias(path: &str, uses: &[&NamespaceUse]) -> String {
+    let (first, rest) = path.split_at(path.find("::").unwrap_or(path.len()));
+    // Where branches give an alias two targets, ROCm's own is the one that needs no translating.
+    let mut targets =
+        uses.iter().filter(|used| used.alias.as_deref() == Some(first)).map(|used| &used.target);
+    targets
+        .find(|target| !target.starts_with("hip"))
+        .map_or_else(|| path.to_owned(), |target| format!("{target}{rest}"))
+}
+
+/// Whether an entry asks for nothing but a compatibility header.
+pub fn only_brings_header(entry: &Entry<'_>, word: &[u8]) -> bool {
+    matches!(entry.action, Some(Action::Rename { target, header: Some(_) }) if target.as_bytes() == word)
+}

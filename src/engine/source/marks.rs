@@ -1,0 +1,123 @@
+//! The words, beyond those in the mapping tables, at which some rule looks.
+
+use crate::engine::lex::{Kind, Tokens, back};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Mark {
+    /// `__device__` or `__global__`.
+    DeviceQualifier,
+    /// Another word that nvcc supplies and HIP spells the same, such as `threadIdx` or `float4`.
+    BuiltIn,
+    LaunchBounds,
+    /// The first `<` of a launch.
+    Launch,
+    Asm,
+    Namespace,
+    /// `struct` or `class`.
+    Class,
+    Operator,
+    /// `major` or `minor`.
+    Major,
+    WarpSize,
+    /// PyTorch's name for the wavefront's width.
+    HardwareWarpSize,
+    /// `while`, or the `for` of `for (;`.
+    While,
+    Case,
+    /// A call of `clock`.
+    Clock,
+    /// The `return` of `return;`.
+    BareReturn,
+    /// `register`, or the `template` of `.template name(`.
+    Nonstandard,
+    /// An ordinary word that HIP's headers leave defined as a macro.
+    LeakedMacro,
+    /// The first word of `thrust::` or `cub::`.
+    TemplateLibrary,
+    /// `_Bool`.
+    CBool,
+    /// A call of a function from `<string.h>`.
+    StringFunction,
+    /// A string literal outside an include.
+    String,
+    /// A `##`.
+    Paste,
+}
+
+impl Mark {
+    pub const COUNT: usize = Self::Paste as usize + 1;
+
+    /// The mark of a word, some of which count only by what follows them.
+    pub fn of_token(tokens: Tokens<'_>, at: usize, word: &[u8]) -> Option<Self> {
+        match word {
+            b"return" => tokens.is_punct(at + 1, b';').then_some(Self::BareReturn),
+            b"thrust" | b"cub" => (tokens.kind(at + 1) == Kind::Scope).then_some(Self::TemplateLibrary),
+            b"for" => tokens.is_punct(at + 2, b';').then_some(Self::While),
+            b"clock" => tokens.is_called(at).then_some(Self::Clock),
+            b"register" => Some(Self::Nonstandard),
+            b"template" => {
+                (tokens.kind(at + 1) == Kind::Word && tokens.is_called(at + 1)).then_some(Self::Nonstandard)
+            }
+            [b'm', b'e', b'm', rest @ ..] | [b's', b't', b'r', rest @ ..] if is_string_operation(rest) => {
+                (tokens.is_called(at) && tokens.word(back(at, 2)) != b"std").then_some(Self::StringFunction)
+            }
+            _ => Self::of_word(word),
+        }
+    }
+
+    pub fn of_word(word: &[u8]) -> Option<Self> {
+        Some(match word {
+            b"__device__" | b"__global__" => Self::DeviceQualifier,
+            b"__host__" | b"__shared__" | b"__constant__" | b"__managed__" | b"__forceinline__"
+            | b"__align__" | b"__syncthreads" | b"threadIdx" | b"blockIdx" | b"blockDim" | b"gridDim"
+            | b"dim3" => Self::BuiltIn,
+            b"__launch_bounds__" => Self::LaunchBounds,
+            b"asm" | b"__asm" | b"__asm__" => Self::Asm,
+            b"struct" | b"class" => Self::Class,
+            b"namespace" => Self::Namespace,
+            b"operator" => Self::Operator,
+            b"major" | b"minor" => Self::Major,
+            b"warpSize" => Self::WarpSize,
+            b"C10_WARP_SIZE" => Self::HardwareWarpSize,
+            b"MASK1" | b"MASK2" | b"HW_ID" => Self::LeakedMacro,
+            b"_Bool" => Self::CBool,
+            b"while" => Self::While,
+            b"case" => Self::Case,
+            [.., b'1'..=b'4'] if is_vector_type(word.strip_prefix(b"make_").unwrap_or(word)) => Self::BuiltIn,
+            _ => return None,
+        })
+    }
+}
+
+/// What follows `mem` or `str` in the name of a function from `<string.h>`.
+fn is_string_operation(rest: &[u8]) -> bool {
+    matches!(
+        rest.strip_prefix(b"n").unwrap_or(rest),
+        b"set"
+            | b"cpy"
+            | b"move"
+            | b"cmp"
+            | b"casecmp"
+            | b"len"
+            | b"cat"
+            | b"chr"
+            | b"rchr"
+            | b"str"
+            | b"dup"
+            | b"tok"
+            | b"error"
+            | b"spn"
+            | b"cspn"
+            | b"pbrk"
+    )
+}
+
+/// Whether a word is one of the built-in vector types, such as `uchar4`.
+pub fn is_vector_type(word: &[u8]) -> bool {
+    let [element @ .., b'1'..=b'4'] = word else { return false };
+    matches!(element, b"float" | b"double")
+        || matches!(
+            element.strip_prefix(b"u").unwrap_or(element),
+            b"char" | b"short" | b"int" | b"long" | b"longlong"
+        )
+}

@@ -1,0 +1,23 @@
+//! The ways in: each turns another tool's or a build's request into a translation.
+
+#[cfg(feature = "cli")]
+pub mod amd_tools;
+pub mod cargo;
+#[cfg(feature = "cli")]
+pub mod cmake;
+#[cfg(feature = "cli")]
+mod exit;
+#[cfg(feature = "cli")]
+pub mod nvcc;
+#[cfg(feature = "cli")]
+pub mod nvml;
+pub mod rtc;
+#[cfg(feature = "cli")]
+pub mod torch;
+#[cfg(feature = "cli")]
+pub mod verify;
+#[cfg(feature = "cli")]
+pub mod wrap;
+
+#[cfg(feature = "cli")]
+pub use exit::{Exit, usage};

@@ -1,0 +1,229 @@
+//! `hipify-rs nvcc`: stands in for nvcc in a build that knows nothing of HIP.
+
+/// Leaves the function with the status of a step that failed.
+macro_rules! step {
+    ($step:expr) => {
+        match $step? {
+            Exit::DONE => {}
+            failed => return Ok(failed),
+        }
+    };
+}
+
+mod link;
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use super::Exit;
+use super::wrap::Call;
+use super::wrap::command::{Runner, read_option_file};
+use crate::engine::options::Options;
+use crate::error::{Error, Result};
+use crate::fs::Attempt;
+use crate::report::terminal;
+use crate::toolchain::nvcc::{self, Invocation, Language, Phase, split_words};
+use crate::toolchain::{Compiler, Targets};
+
+const HELP: &str = "\
+Usage: hipify-rs nvcc [nvcc's flags] FILE...
+
+Stands in for nvcc: translates each source and the project's headers that it reaches, and
+compiles or links them with the HIP compiler. A link to hipify-rs named nvcc does the same.
+
+  make NVCC=\"hipify-rs nvcc\"
+
+Environment:
+  AMDGPU_TARGETS      The GPUs to compile for, such as gfx90a;gfx1100 [default: this machine's]
+  HIPCXX, ROCM_PATH   The HIP compiler, and ROCm's folder
+  HIPIFY_CONFIG       The settings [default: the hipify.toml nearest to the source]
+  HIPIFY_CACHE        Where translated files go [default: ~/.cache/hipify-rs]
+
+--dryrun prints the commands that would run.
+";
+
+/// What `--list-gpu-arch` answers. Any of them may be given to `-arch`.
+const LISTED_ARCHS: [u32; 11] = [50, 52, 53, 60, 61, 62, 70, 72, 75, 80, 86];
+
+pub fn run(arguments: &[OsString]) -> Result<Exit> {
+    let from_environment = |name| split_words(&env::var(name).unwrap_or_default());
+    let mut words = from_environment("NVCC_PREPEND_FLAGS");
+    for argument in arguments {
+        words.push(argument.to_str().ok_or_else(|| Error::at(argument, "the argument is not UTF-8"))?.into());
+    }
+    words.extend(from_environment("NVCC_APPEND_FLAGS"));
+    let call = nvcc::parse(&words, &mut read_option_file)?;
+    let runner = Runner {
+        config_file: None,
+        cuda_arch: call.cuda_arch(Options::default().cuda_arch),
+        prints_commands: call.is_verbose,
+        is_dry_run: call.is_dry_run,
+        hides_warnings: call.is_quiet,
+    };
+    let answer = match call.phase {
+        Phase::Help => HELP.to_owned(),
+        Phase::Version => version(&runner)?,
+        Phase::List(prefix) => LISTED_ARCHS.iter().map(|arch| format!("{prefix}_{arch}\n")).collect(),
+        _ => return Driver::new(&call, runner)?.build(),
+    };
+    terminal::print(answer.as_bytes()).map(|()| Exit::DONE)
+}
+
+/// Builds search this for `release X.Y` and `VX.Y.Z`, and some take the fourth line.
+fn version(runner: &Runner) -> Result<String> {
+    let cuda = runner.config(None)?.cuda_version.unwrap_or(Options::default().cuda_version);
+    let release = format!("{}.{}", cuda.major, cuda.minor);
+    Ok(format!(
+        "nvcc: the stand-in of hipify-rs\nIt translates CUDA to HIP, and compiles it for AMD GPUs.\n\
+         The code is told that it has this toolkit:\nCuda compilation tools, release {release}, V{release}.{}\n\
+         Build cuda_{release}.r{release}/hipify-rs-{}\n",
+        cuda.patch,
+        env!("CARGO_PKG_VERSION")
+    ))
+}
+
+struct Driver<'a> {
+    call: &'a Invocation,
+    runner: Runner,
+    compiler: Compiler,
+}
+
+impl<'a> Driver<'a> {
+    fn new(call: &'a Invocation, runner: Runner) -> Result<Self> {
+        if call.files().next().is_none() {
+            return Err(Error::new("no input file was given").help("see `hipify-rs nvcc --help`"));
+        }
+        for file in call.files() {
+            if crate::engine::tree_path::has_extension(file, &["ptx", "cubin", "fatbin", "gpu", "ltoir"]) {
+                let cause = "code for NVIDIA GPUs can't be compiled for AMD's";
+                return Err(Error::at(file, cause).help("build from the CUDA source"));
+            }
+            if call.language_of(file).is_some() {
+                // In a dry run an earlier step may not have made it.
+                fs::metadata(file)
+                    .map(drop)
+                    .or_else(|error| if call.is_dry_run { Ok(()) } else { Err(error) })
+                    .reading(Path::new(file))?;
+            }
+            let real = |path: &str| fs::canonicalize(path).ok().filter(|path| path.is_file());
+            if real(file).is_some() && real(file) == call.output.as_deref().and_then(real) {
+                return Err(Error::at(file, "it is an input, and -o would overwrite it"));
+            }
+        }
+        Ok(Self { call, runner, compiler: Compiler::find()? })
+    }
+
+    fn build(&self) -> Result<Exit> {
+        let call = self.call;
+        if call.phase > Phase::Compile {
+            let scratch = tempfile::Builder::new().prefix("hipify-").tempdir();
+            return self.build_whole(scratch.failed_to("make a folder in", &env::temp_dir())?.path());
+        }
+        let names_one = call.output.is_some() || call.dependencies.file.is_some();
+        if names_one && call.files().count() > 1 {
+            return Err(Error::new(
+                "-o and -MF name one file, so they take one input unless there is a link",
+            ));
+        }
+        for file in call.files() {
+            let is_device_only = matches!(call.phase, Phase::Ptx | Phase::Cubin | Phase::Fatbin);
+            let language = call.language_of(file).filter(|&found| found == Language::Cuda || !is_device_only);
+            let language = language.ok_or_else(|| {
+                Error::at(file, "it is no source that this phase takes").help("name its language with -x cu")
+            })?;
+            let named = |extension| self.in_output_folder(&with_extension(file, extension));
+            let default = match call.phase {
+                Phase::Ptx => Some(named("ptx")),
+                Phase::Cubin => Some(named("cubin")),
+                Phase::Fatbin => Some(named("fatbin")),
+                Phase::Compile => Some(named("o")),
+                _ => None,
+            };
+            let output = call.output.clone().or(default);
+            let target =
+                output.clone().filter(|_| call.phase > Phase::Preprocess).unwrap_or_else(|| named("o"));
+            step!(self.compile(file, language, output.as_deref(), &target));
+        }
+        Ok(Exit::DONE)
+    }
+
+    fn in_output_folder(&self, name: &str) -> String {
+        Path::new(self.call.output_folder.as_deref().unwrap_or_default()).join(name).display().to_string()
+    }
+
+    fn targets(&self) -> Result<Targets> {
+        if !self.call.amd_targets.is_empty() {
+            return Targets::parse(&self.call.amd_targets.join(","));
+        }
+        Ok(Targets::of_this_machine()?.unwrap_or_else(|| {
+            let guess = Targets::fallback();
+            if self.call.phase > Phase::Preprocess && !self.call.is_quiet {
+                terminal::note(format_args!(
+                    "this machine has no AMD GPU, so the code is for {guess}; set AMDGPU_TARGETS"
+                ));
+            }
+            guess
+        }))
+    }
+
+    /// The one that nvcc would run for a C or C++ file.
+    fn host_compiler(&self, language: Language) -> PathBuf {
+        let name = if language == Language::C { "gcc" } else { "g++" };
+        let from_environment = env::var("NVCC_CCBIN").ok().filter(|named| !named.is_empty());
+        match self.call.host_compiler.clone().or(from_environment).map(PathBuf::from) {
+            Some(folder) if folder.is_dir() => folder.join(name),
+            Some(program) => program,
+            None => name.into(),
+        }
+    }
+
+    /// `target` is what a Make rule for the result names.
+    fn compile(&self, source: &str, language: Language, output: Option<&str>, target: &str) -> Result<Exit> {
+        let (call, is_hip) = (self.call, language == Language::Cuda);
+        let mut command = Command::new(self.host_compiler(language));
+        let mut is_for_one_gpu = true;
+        if is_hip {
+            let all = self.targets()?;
+            // One text comes out, so one GPU goes in.
+            let targets =
+                all.each().next().filter(|_| call.phase <= Phase::Preprocess).unwrap_or(all.clone());
+            is_for_one_gpu = targets.iter().count() == 1;
+            command = self.compiler.hip(&targets);
+        } else if !crate::engine::tree_path::has_extension(source, &["i", "ii"]) {
+            command.args(["-x", if language == Language::C { "c" } else { "c++" }]);
+        }
+        command.args(call.compile_flags(language));
+        command.args(match call.phase {
+            Phase::Dependencies if is_hip => &["--offload-host-only"][..],
+            Phase::Dependencies => &[],
+            Phase::Preprocess if is_hip => &["-E", "--offload-device-only", "--no-gpu-bundle-output"],
+            Phase::Preprocess => &["-E"],
+            Phase::Cubin if is_for_one_gpu => &["--offload-device-only", "--no-gpu-bundle-output"],
+            // A program loads its PTX with a call that takes a code object on ROCm.
+            Phase::Ptx | Phase::Cubin | Phase::Fatbin => &["--offload-device-only", "-fno-gpu-rdc"],
+            _ => &["-c"],
+        });
+        if let Some(kind) = call.dependencies.kind {
+            command.arg(kind).args(call.dependencies.has_phony_targets.then_some("-MP"));
+            command.args(call.dependencies.target.as_deref().map_or(["-MQ", target], |named| ["-MT", named]));
+            let beside = || Path::new(target).with_extension("d").display().to_string();
+            let file = call.dependencies.file.clone().or_else(|| kind.ends_with('D').then(beside));
+            command.args(file.iter().flat_map(|file| ["-MF", file]));
+        }
+        command.args(output.iter().flat_map(|output| ["-o", output])).arg(source);
+        let (program, words) = parts(&command);
+        self.runner.compile(&Call::new(&program, &words))
+    }
+}
+
+/// The last part of a path, with another extension.
+fn with_extension(path: &str, extension: &str) -> String {
+    Path::new(crate::engine::tree_path::file_name(path)).with_extension(extension).display().to_string()
+}
+
+fn parts(command: &Command) -> (String, Vec<String>) {
+    let words = command.get_args().map(|word| word.to_string_lossy().into_owned());
+    (command.get_program().to_string_lossy().into_owned(), words.collect())
+}

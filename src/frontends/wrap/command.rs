@@ -1,0 +1,214 @@
+//! `hipify-rs wrap`: runs a compiler on translated code. The nvcc stand-in and the CMake module build on it.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitStatus, Stdio};
+use std::{env, fs};
+
+use clap::ValueHint;
+
+use super::{Argument, Call, Libraries, Location, Objects, Provider, Unit, search_folders};
+use crate::engine::diagnostic::{Diagnostic, Severity};
+use crate::error::{Error, Result};
+use crate::frontends::Exit;
+use crate::fs::{Attempt, absolute, real, tree_root, write_if_changed};
+use crate::load::config::{Config, CudaArch, read_text};
+use crate::load::{Globs, Translator};
+use crate::report::findings::FindingsArgs;
+use crate::report::{Summary, terminal};
+use crate::toolchain::Compiler;
+use crate::toolchain::nvcc::{self, quoted, split_words};
+
+/// Run gcc or clang on a translation of what it would read, or link with ROCm's libraries
+#[derive(clap::Args)]
+pub struct Args {
+    /// Read settings from FILE, not from $HIPIFY_CONFIG or the nearest hipify.toml
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// The compiler and its arguments
+    #[arg(required = true, trailing_var_arg = true, value_hint = ValueHint::CommandWithArguments)]
+    command: Vec<String>,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    let Some((program, words)) = args.command.split_first() else { return Ok(Exit::NOT_DONE) };
+    let (expanded, cuda_arch) = nvcc::convert_marked(with_response_files(words)?, &mut read_option_file)?;
+    let mut call = Call::new(program, &expanded);
+    let runner = Runner { config_file: args.config, cuda_arch, ..Runner::default() };
+    if call.links() {
+        let replaced = runner.with_rocm_libraries(&expanded)?;
+        // A short command stays short, however long its response file.
+        if call.sources().next().is_none() {
+            return runner.run(program, if replaced == expanded { words } else { &replaced });
+        }
+        call = Call::new(program, &replaced);
+    }
+    runner.compile(&call)
+}
+
+pub fn read_option_file(path: &str) -> Result<String> {
+    read_text(Path::new(path))
+}
+
+fn with_response_files(words: &[String]) -> Result<Vec<String>> {
+    let mut expanded = Vec::new();
+    for word in words {
+        match word.strip_prefix('@').filter(|path| Path::new(path).is_file()) {
+            Some(path) => expanded.extend(split_words(&read_option_file(path)?)),
+            None => expanded.push(word.clone()),
+        }
+    }
+    Ok(expanded)
+}
+
+#[derive(Default)]
+pub struct Runner {
+    pub config_file: Option<PathBuf>,
+    /// What the build's own flags say, for settings that don't.
+    pub cuda_arch: Option<u32>,
+    pub prints_commands: bool,
+    pub is_dry_run: bool,
+    pub hides_warnings: bool,
+}
+
+impl Runner {
+    pub fn config(&self, source: Option<&str>) -> Result<Config> {
+        let from_environment =
+            env::var_os("HIPIFY_CONFIG").filter(|file| !file.is_empty()).map(PathBuf::from);
+        let mut config = match self.config_file.as_ref().or(from_environment.as_ref()) {
+            Some(file) => Config::read(file)?,
+            None => Config::discover(source.into_iter().chain([""]).map(Path::new))?,
+        };
+        config.cuda_arch = config.cuda_arch.or(self.cuda_arch.map(CudaArch));
+        Ok(config)
+    }
+
+    pub fn libraries(&self) -> Result<Libraries> {
+        let translator = self.config(None)?.translator(Path::new(""), &mut drop)?;
+        Ok(Libraries::new(translator.engine()?.mappings()))
+    }
+
+    /// A link's arguments with ROCm's libraries in place of CUDA's, and the folders to find them in.
+    pub fn with_rocm_libraries(&self, words: &[String]) -> Result<Vec<String>> {
+        let mut replaced = self.libraries()?.replace(words);
+        if replaced == words {
+            return Ok(replaced);
+        }
+        replaced.extend(Objects::of_link(&replaced).use_roctx.then(|| "-lroctx64".into()));
+        for folder in Compiler::find().map(|compiler| compiler.library_folders()).unwrap_or_default() {
+            // CUDA's runtime is static by default, so nothing in a build sets a search path for it.
+            let folder = folder.to_string_lossy();
+            replaced.extend(
+                [&format!("-L{folder}"), "-Xlinker", "-rpath", "-Xlinker", &folder].map(String::from),
+            );
+        }
+        Ok(replaced)
+    }
+
+    /// Translates what the call reads, and runs it.
+    pub fn compile(&self, call: &Call) -> Result<Exit> {
+        let Some((source, _)) = call.sources().next() else { return self.run(&call.program, &call.words()) };
+        let config = self.config(Some(source))?;
+        let folders = search_folders(call)?;
+        let mut options = config.options(Path::new(""), &mut terminal::note)?;
+        let own_folders = folders.iter().filter(|folder| folder.owner == Provider::Project);
+        options.include_dirs = own_folders.map(|folder| folder.location.place.clone()).collect();
+        let translator = Translator::with_mapping_files(options, &config.mappings)?;
+        let verbatim = Verbatim::new(&config)?;
+        let is_verbatim = |file: &Location| verbatim.as_ref().is_some_and(|verbatim| verbatim.covers(file));
+        let Unit { mut call, diagnostics, mirror } =
+            Unit::new(call, &folders, translator.engine()?, &is_verbatim)?;
+        if !self.report(diagnostics, &config)? {
+            return Ok(Exit::CHECK_FAILED);
+        }
+        let Some(mirror) = mirror else { return self.run(&call.program, &call.words()) };
+        if !call.is_hip() {
+            // The host compiler doesn't know where ROCm is.
+            let folder = Compiler::find().ok().and_then(|compiler| compiler.include_folder());
+            call.arguments.push(Argument::Define("__HIP_PLATFORM_AMD__=1".into()));
+            // HIP marks its status type `nodiscard`, and CUDA doesn't.
+            call.arguments.push(Argument::Other("-Wno-unused-result".into()));
+            call.arguments
+                .extend(folder.map(|path| Argument::Folder { rank: 2, path: path.display().to_string() }));
+        }
+
+        let settings = config.file.iter().chain(&config.mappings).chain(&config.baseline);
+        let settings: Vec<_> = settings.map(|path| path.display().to_string()).collect();
+        let files = call.dependency_files();
+        let (exit, printed) = self.start(&call.program, &call.words(), files == ["-"])?;
+        terminal::print(&mirror.restore_rules(&printed, &call, &settings))?;
+        // Even after a failure: the rules that it leaves must not name the cache.
+        for file in files.iter().map(Path::new).filter(|file| file.is_file() && !self.is_dry_run) {
+            let text = fs::read(file).reading(file)?;
+            if mirror.is_named_in(&text) {
+                write_if_changed(&real(file)?, &mirror.restore_rules(&text, &call, &settings))?;
+            }
+        }
+        Ok(exit)
+    }
+
+    /// Prints the warnings, and returns whether none is denied.
+    fn report(&self, diagnostics: Vec<Diagnostic>, config: &Config) -> Result<bool> {
+        if diagnostics.is_empty() {
+            return Ok(true);
+        }
+        let mut summary = Summary { diagnostics, ..Summary::default() };
+        let defaults = FindingsArgs::default();
+        let policy = defaults.policy(config)?;
+        let mut findings = policy.judge(&mut summary, Path::new(""))?;
+        let is_shown =
+            |found: &&Diagnostic| found.severity() == Severity::Warning || findings.is_denied(found);
+        findings.shown = findings.shown.iter().filter(is_shown).cloned().collect();
+        findings.show_to_people(self.hides_warnings, "");
+        Ok(findings.passed())
+    }
+
+    pub fn run(&self, program: &str, words: &[String]) -> Result<Exit> {
+        self.start(program, words, false).map(|(exit, _)| exit)
+    }
+
+    /// Also returns the standard output, if it is captured.
+    fn start(&self, program: &str, words: &[String], captures: bool) -> Result<(Exit, Vec<u8>)> {
+        if self.prints_commands || self.is_dry_run {
+            let line: Vec<_> =
+                [program].into_iter().chain(words.iter().map(String::as_str)).map(quoted).collect();
+            terminal::tell(&format!("#$ {}\n", terminal::printable(&line.join(" "))));
+        }
+        if self.is_dry_run {
+            return Ok((Exit::DONE, Vec::new()));
+        }
+        let mut command = Command::new(program);
+        command.args(words).stdin(Stdio::inherit()).stderr(Stdio::inherit());
+        command.stdout(if captures { Stdio::piped() } else { Stdio::inherit() });
+        let output = command.output().failed_to("run", Path::new(program))?;
+        Ok((exit_of(program, output.status)?, output.stdout))
+    }
+}
+
+fn exit_of(program: &str, status: ExitStatus) -> Result<Exit> {
+    let code = status.code().ok_or_else(|| Error::at(program, format_args!("it ended with {status}")))?;
+    Ok(Exit(u8::try_from(code).unwrap_or(1)))
+}
+
+/// The files that `exclude` and `copy` keep from translation.
+struct Verbatim {
+    globs: Globs,
+    /// The root that the globs start from: as the user would write it, and with links resolved.
+    root: PathBuf,
+    real_root: PathBuf,
+}
+
+impl Verbatim {
+    fn new(config: &Config) -> Result<Option<Self>> {
+        let globs = Globs::new(&[&config.exclude[..], &config.copy].concat())?;
+        let Some(file) = config.file.as_ref().filter(|_| !globs.is_empty()) else { return Ok(None) };
+        let folder = [absolute(file)?.with_file_name("")];
+        let paths = if config.paths.is_empty() { &folder[..] } else { &config.paths };
+        let root = tree_root(paths, config.root.as_deref())?;
+        Ok(Some(Self { globs, real_root: real(&root)?, root }))
+    }
+
+    fn covers(&self, file: &Location) -> bool {
+        let full = Path::new("/").join(&file.place);
+        full.strip_prefix(&self.real_root).is_ok_and(|name| self.globs.covers(name, &self.root.join(name)))
+    }
+}

@@ -1,0 +1,324 @@
+//! One compile: its files translated into the cache, and the command that compiles them there.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use super::arguments::{Argument, Call};
+use super::cache::{self, Contents};
+use super::reach::{Location, Provider, Reached, SearchFolder};
+use super::{prelude, rules};
+use crate::engine::diagnostic::Diagnostic;
+use crate::engine::lex::bom_length;
+use crate::engine::{Engine, Source, compat};
+use crate::error::Result;
+use crate::fs::Attempt;
+
+/// A computed include may lead to a file with another.
+const MOST_PROBES: usize = 16;
+
+pub struct Unit {
+    pub call: Call,
+    /// Files are named as the compiler names them. None is from a system folder.
+    pub diagnostics: Vec<Diagnostic>,
+    /// `None` where nothing needs translation, and the call is the user's own.
+    pub mirror: Option<Mirror>,
+}
+
+/// The translated files in the cache.
+pub struct Mirror {
+    top: String,
+    /// For each place, the original's name, and whether it is a system header.
+    originals: BTreeMap<String, (String, bool)>,
+}
+
+/// The folders of a call that exist, in the order of the search.
+pub fn search_folders(call: &Call) -> Result<Vec<SearchFolder>> {
+    let mut folders = Vec::new();
+    for argument in &call.arguments {
+        if let Argument::Folder { rank, path } = argument
+            && Path::new(path).is_dir()
+        {
+            let location = Location::of_folder(path)?;
+            folders.push(SearchFolder { rank: *rank, owner: Provider::of(&location.real), location });
+        }
+    }
+    // A folder that is also a system folder is searched only as one.
+    let system: BTreeSet<_> = folders
+        .iter()
+        .filter(|folder| folder.is_system())
+        .map(|folder| folder.location.place.clone())
+        .collect();
+    folders.retain(|folder| folder.is_system() || !system.contains(&folder.location.place));
+    folders.sort_by_key(|folder| folder.rank);
+    Ok(folders)
+}
+
+impl Unit {
+    /// `is_verbatim` picks the files that the settings keep from translation.
+    pub fn new(
+        call: &Call,
+        folders: &[SearchFolder],
+        engine: &Engine,
+        is_verbatim: &dyn Fn(&Location) -> bool,
+    ) -> Result<Self> {
+        let mut builder = Builder::start(call, folders, engine, is_verbatim)?;
+        let mut translated = builder.translate()?;
+        for _ in 0..MOST_PROBES {
+            if builder.reach.computing_folders.is_empty() || !builder.probe(&translated.contents)? {
+                break;
+            }
+            translated = builder.translate()?;
+        }
+        let Translated { contents, diagnostics, is_needed } = translated;
+        if !is_needed && !call.is_hip() {
+            return Ok(Self { call: call.clone(), diagnostics, mirror: None });
+        }
+        let top = cache::store(&contents)?;
+        let call = builder.call(&top, false);
+        let files = builder.reach.files.into_iter();
+        let originals = files.map(|(place, file)| (place, (file.location.spelled, file.is_system))).collect();
+        Ok(Self { call, diagnostics, mirror: Some(Mirror { top, originals }) })
+    }
+}
+
+struct Builder<'a> {
+    engine: &'a Engine,
+    is_verbatim: &'a dyn Fn(&Location) -> bool,
+    reach: Reached<'a>,
+    call: Call,
+    /// For the arguments that name a file of the mirror, by index, its place.
+    places: BTreeMap<usize, String>,
+    /// The files that no `#include "name"` leads to, less the sources.
+    brought_in: Vec<String>,
+    prelude: Option<Source>,
+}
+
+struct Translated {
+    contents: Contents,
+    diagnostics: Vec<Diagnostic>,
+    /// Whether compiling the originals would give something else.
+    is_needed: bool,
+}
+
+impl<'a> Builder<'a> {
+    fn start(
+        call: &Call,
+        folders: &'a [SearchFolder],
+        engine: &'a Engine,
+        is_verbatim: &'a dyn Fn(&Location) -> bool,
+    ) -> Result<Self> {
+        let (mut reach, mut arguments) = (Reached::new(engine, folders), call.arguments.clone());
+        let mut prelude = prelude::take_macros(&mut arguments, engine.mappings());
+        let (mut kept, mut places, mut brought_in) = (Vec::new(), BTreeMap::new(), Vec::new());
+        for argument in arguments {
+            let place = match &argument {
+                Argument::Source { path, is_hip } => match Location::of_file(path)? {
+                    Some(file) => reach.add(file.clone(), *is_hip).map(|()| Some(file.place))?,
+                    // A device, or the compiler's to report.
+                    None => None,
+                },
+                Argument::Forced { path, .. } => {
+                    let place = match Location::of_file(path)? {
+                        Some(file) if Provider::of(&file.parent().real) != Provider::Project => None,
+                        Some(file) => reach.add(file.clone(), false).map(|()| Some(file.place))?,
+                        None => reach.add_included(&Location::of_folder("")?, path)?,
+                    };
+                    if place.is_none() && engine.mappings().header(path).is_some() {
+                        prelude += &format!("#include <{path}>\n");
+                        continue;
+                    }
+                    brought_in.extend(place.clone());
+                    place
+                }
+                _ => None,
+            };
+            places.extend(place.map(|place| (kept.len(), place)));
+            kept.push(argument);
+        }
+        let prelude =
+            (!prelude.is_empty()).then(|| engine.analyse(prelude::PLACE, prelude.into())).transpose()?;
+        brought_in.extend(prelude.as_ref().map(|_| prelude::PLACE.into()));
+        let call = Call { program: call.program.clone(), arguments: kept };
+        Ok(Self { engine, is_verbatim, reach, call, places, brought_in, prelude })
+    }
+
+    /// A file that includes all the others, so that the engine takes them for one translation unit.
+    fn joiner(&self) -> Result<Option<Source>> {
+        let named = self.places.values().filter_map(|place| self.reach.files.get(place));
+        let names = self.brought_in.iter().map(String::as_str).chain(named.map(|file| file.source.path()));
+        let text: String = names.map(|name| format!("#include \"{name}\"\n")).collect();
+        let name = if self.call.is_hip() { "_hipify-unit.cu" } else { "_hipify-unit.cpp" };
+        (!self.brought_in.is_empty()).then(|| self.engine.analyse(name, text.into())).transpose()
+    }
+
+    fn translate(&self) -> Result<Translated> {
+        let (engine, joiner) = (self.engine, self.joiner()?);
+        let sources = self.reach.files.values().map(|file| &file.source).chain(&self.prelude).chain(&joiner);
+        let facts = engine.link(sources.map(|source| engine.survey(source)).collect());
+        let (mut contents, mut diagnostics, mut is_needed) = (Contents::default(), Vec::new(), false);
+        let mut headers = BTreeSet::new();
+        let mut translate = |source: &Source| {
+            let translation = engine.translate(source, &facts);
+            is_needed |= translation.output.is_some() || !translation.libraries.is_empty();
+            headers.extend(translation.compat_headers);
+            (translation.output, translation.diagnostics)
+        };
+        for (place, file) in &self.reach.files {
+            let is_verbatim = (self.is_verbatim)(&file.location);
+            let (output, found) = if is_verbatim { (None, Vec::new()) } else { translate(&file.source) };
+            let text = output.as_deref().unwrap_or(file.source.bytes());
+            contents.files.insert(place.clone(), named(text, &file.location.spelled));
+            // As in a report, repeats on one line count once.
+            let mut seen = BTreeSet::new();
+            let is_shown = |found: &Diagnostic| {
+                !file.is_system && seen.insert((found.line, found.code, found.message.clone()))
+            };
+            let renamed = |found| Diagnostic { file: file.location.spelled.clone(), ..found };
+            diagnostics.extend(found.into_iter().filter(is_shown).map(renamed));
+        }
+        if let Some(prelude) = &self.prelude {
+            let text = translate(prelude).0.unwrap_or_else(|| prelude.bytes().into());
+            contents.files.insert(prelude::PLACE.into(), named(&text, "<command line>"));
+        }
+        for header in compat::closure(headers) {
+            let text = compat::contents(header, engine.options()).into_owned();
+            contents.files.insert(format!("{}/{header}", compat::FOLDER), text.into());
+        }
+        contents.folders.extend(self.project_folders().map(|folder| folder.location.place.clone()));
+        contents.folders.extend(self.reach.passed_folders.iter().cloned());
+        Ok(Translated { contents, diagnostics, is_needed })
+    }
+
+    fn project_folders(&self) -> impl Iterator<Item = &'a SearchFolder> + use<'a> {
+        self.reach.folders.iter().filter(|folder| folder.owner == Provider::Project)
+    }
+
+    /// Asks the preprocessor what each `#include MACRO` means. Returns whether that added a file.
+    fn probe(&mut self, contents: &Contents) -> Result<bool> {
+        let mut call = self.call(&cache::store(contents)?, true);
+        call.arguments.retain(|argument| !argument.is_about_output());
+        let mut command = Command::new(&call.program);
+        command
+            .args(call.words())
+            .args(["-MM", "-MG", "-w"])
+            .args(call.is_hip().then_some("--offload-host-only"));
+        // Whatever is wrong with the code, the compile will say.
+        let output = command.stderr(Stdio::null()).output().failed_to("run", Path::new(&call.program))?;
+
+        let mut folders = self.reach.computing_folders.clone();
+        folders.extend(self.project_folders().map(|folder| folder.location.clone()));
+        let known = self.reach.files.len();
+        for need in rules::parse(&output.stdout).into_iter().flat_map(|rule| rule.needs) {
+            let need = String::from_utf8_lossy(&need);
+            let within = |folder: &Location| need.strip_prefix(folder.real.to_str()?)?.strip_prefix('/');
+            let holders = folders.iter().filter_map(|folder| Some((folder, within(folder)?)));
+            let Some((folder, name)) = holders.min_by_key(|(_, name)| name.len()) else { continue };
+            // The cache may lie in a folder of the project.
+            if !cache::holds(&need) {
+                let before = self.reach.files.len();
+                let place = self.reach.add_included(folder, name)?;
+                self.brought_in.extend(place.filter(|_| self.reach.files.len() > before));
+            }
+        }
+        Ok(self.reach.files.len() > known)
+    }
+
+    /// The call with the mirror's files and folders in place of the originals.
+    fn call(&self, top: &str, is_probe: bool) -> Call {
+        let mirrored = |place: &str| format!("{top}/{place}");
+        // nvcc reads the runtime's header before anything else.
+        let mut forced: Vec<_> =
+            self.call.is_hip().then(|| "hip/hip_runtime.h".to_owned()).into_iter().collect();
+        forced.extend(self.prelude.as_ref().map(|_| mirrored(prelude::PLACE)));
+        let mut arguments = Vec::new();
+        for (index, argument) in self.call.arguments.iter().enumerate() {
+            if matches!(argument, Argument::Forced { .. } | Argument::Source { .. }) {
+                arguments.extend(forced.drain(..).map(|path| Argument::Forced { flag: "-include", path }));
+            }
+            let replaced = match (argument, self.places.get(&index)) {
+                (Argument::Folder { .. }, _) => continue,
+                (Argument::Forced { flag, .. }, Some(place)) => {
+                    Argument::Forced { flag, path: mirrored(place) }
+                }
+                (Argument::Source { path, is_hip }, Some(place)) => {
+                    // For `__BASE_FILE__` and the unit's name in debug information, which `#line` doesn't reach.
+                    let is_speakable = !format!("{top}{place}{path}").contains('=');
+                    let map = format!("-ffile-prefix-map={}={path}", mirrored(place));
+                    arguments.extend(is_speakable.then_some(Argument::Other(map)));
+                    Argument::Source { path: mirrored(place), is_hip: *is_hip }
+                }
+                _ => argument.clone(),
+            };
+            arguments.push(replaced);
+        }
+        // `-MM` lists nothing from a system folder.
+        let rank = |folder: &SearchFolder| if is_probe { folder.rank.min(1) } else { folder.rank };
+        for folder in self.reach.folders {
+            let Location { place, spelled, .. } = &folder.location;
+            arguments.extend(match folder.owner {
+                Provider::Project => Some(Argument::Folder { rank: rank(folder), path: mirrored(place) }),
+                Provider::Installed => Some(Argument::Folder { rank: folder.rank, path: spelled.clone() }),
+                Provider::Toolkit => None,
+            });
+        }
+        // The originals come last, for what only the compiler can find: `#embed`, or an include in a system header.
+        let real = |location: &Location| location.real.to_string_lossy().into_owned();
+        for folder in self.project_folders() {
+            if is_probe || !self.reach.hidden_folders.contains(&folder.location.place) {
+                let path = if is_probe { real(&folder.location) } else { folder.location.spelled.clone() };
+                arguments.push(Argument::Folder { rank: rank(folder), path });
+            }
+        }
+        let beside = self.reach.computing_folders.iter().filter(|_| is_probe);
+        arguments.extend(beside.map(|folder| Argument::Folder { rank: 0, path: real(folder) }));
+        Call { program: self.call.program.clone(), arguments }
+    }
+}
+
+/// The text under a `#line` that gives it the original's name in messages, `__FILE__` and debug information.
+fn named(text: &[u8], name: &str) -> Vec<u8> {
+    let mut literal = String::new();
+    for next in name.chars() {
+        match next {
+            '"' | '\\' | '?' => literal.extend(['\\', next]),
+            '\0'..' ' => literal += &format!("\\{:03o}", next as u32),
+            _ => literal.push(next),
+        }
+    }
+    let (bom, rest) = text.split_at(bom_length(text));
+    [bom, format!("#line 1 \"{literal}\"\n").as_bytes(), rest].concat()
+}
+
+impl Mirror {
+    /// A file that doesn't was left by an earlier compile.
+    pub fn is_named_in(&self, rules: &[u8]) -> bool {
+        memchr::memmem::find(rules, crate::engine::tree_path::file_name(&self.top).as_bytes()).is_some()
+    }
+
+    /// A compiler's Make rules with the originals in place of the mirror's files. They also name the settings'
+    /// files, and headers in branches that were not taken: those can change a translation too.
+    pub fn restore_rules(&self, text: &[u8], call: &Call, settings: &[String]) -> Vec<u8> {
+        let mut rules = rules::parse(text);
+        let wants_system = call.has(&["-M", "-MD"]);
+        let reached = self.originals.values().filter(|(_, is_system)| wants_system || !is_system);
+        let extra: Vec<_> = reached.map(|(name, _)| name).chain(settings).map(|name| tidy(name)).collect();
+        for rule in &mut rules {
+            let restore = |need: Vec<u8>| match need.strip_prefix(self.top.as_bytes()) {
+                Some(path) => {
+                    let path = String::from_utf8_lossy(path);
+                    let place = crate::engine::tree_path::join("", path.trim_start_matches('/'))?;
+                    Some(tidy(&self.originals.get(&place)?.0))
+                }
+                None => Some(need),
+            };
+            rule.needs = rule.needs.drain(..).filter_map(restore).chain(extra.iter().cloned()).collect();
+        }
+        rules.iter().flat_map(|rule| rule.text(call.has(&["-MP"]))).collect()
+    }
+}
+
+/// Compilers leave a leading `./` out of their rules.
+fn tidy(name: &str) -> Vec<u8> {
+    name.strip_prefix("./").filter(|rest| !rest.starts_with('/')).unwrap_or(name).into()
+}

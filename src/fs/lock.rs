@@ -1,0 +1,54 @@
+//! One run at a time on an output folder.
+
+use std::fs::{self, File, TryLockError};
+use std::io;
+use std::path::Path;
+
+use crate::load::Observer;
+
+/// Held until dropped, or until the process ends, however it ends.
+pub struct Lock {
+    _file: Option<File>,
+}
+
+impl Lock {
+    /// Waits until nobody else reads or writes the tree in `folder`.
+    pub fn for_writing(folder: &Path, observer: &dyn Observer) -> Self {
+        let take = |file: File| wait(file, File::try_lock, File::lock, || observer.waiting(folder));
+        // Locking the folder itself leaves nothing behind. Windows and NFS lock only files.
+        let file = File::open(folder).and_then(take).or_else(|_| create_lock_file(folder).and_then(take));
+        Self { _file: file.ok() }
+    }
+
+    /// Waits until nobody writes the tree in `folder`. Creates nothing.
+    pub fn for_reading(folder: &Path, observer: &dyn Observer) -> Self {
+        let take =
+            |file: File| wait(file, File::try_lock_shared, File::lock_shared, || observer.waiting(folder));
+        Self { _file: File::open(folder).and_then(take).ok() }
+    }
+}
+
+fn wait(
+    file: File,
+    try_lock: fn(&File) -> Result<(), TryLockError>,
+    lock: fn(&File) -> io::Result<()>,
+    announce: impl Fn(),
+) -> io::Result<File> {
+    match try_lock(&file) {
+        Ok(()) => {}
+        Err(TryLockError::WouldBlock) => {
+            announce();
+            lock(&file)?;
+        }
+        Err(TryLockError::Error(error)) => return Err(error),
+    }
+    Ok(file)
+}
+
+fn create_lock_file(folder: &Path) -> io::Result<File> {
+    let path = folder.join(format!("{}.lock", super::OWN_FOLDER));
+    match super::files::create_new(&path, false) {
+        Err(_) if fs::symlink_metadata(&path)?.is_file() => File::options().write(true).open(&path),
+        created => created,
+    }
+}

@@ -1,0 +1,17 @@
+//! Files and paths, with errors that name them. Nothing here knows what a translation is.
+
+mod digest;
+mod error;
+pub mod files;
+mod lock;
+pub mod paths;
+mod stamp;
+mod tree_path;
+
+pub use digest::{Digest, Fingerprint, Hashing};
+pub use error::Attempt;
+pub use files::{behind_link, read_opened_source, read_source, replace_file, write_if_changed};
+pub use lock::Lock;
+pub use paths::{Start, absolute, real, tree_root};
+pub use stamp::Stamp;
+pub use tree_path::{OWN_FOLDER, TreePath};

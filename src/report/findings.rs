@@ -1,0 +1,246 @@
+//! Which diagnostics are shown, which fail the run, and in what form they are printed.
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::baseline::{Baseline, named_from};
+use super::{LibraryUse, Summary, Totals, ci_formats, counted, grouped, human, terminal};
+use crate::engine::diagnostic::{Code, Diagnostic, Severity};
+use crate::error::{Error, Result};
+use crate::load::config::{Codes, Config, Setting};
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    #[default]
+    Human,
+    Json,
+    Sarif,
+    Github,
+}
+
+#[derive(clap::Args, Default)]
+#[command(next_help_heading = "Diagnostics")]
+pub struct FindingsArgs {
+    /// Exit with 1 on a diagnostic with this code, or on any with `warnings`
+    #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = Codes::parse)]
+    deny: Vec<Codes>,
+    /// Don't show diagnostics with this code
+    #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = Codes::parse)]
+    allow: Vec<Codes>,
+    /// Neither show nor deny the diagnostics that FILE lists
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    /// Replace the baseline with this run's diagnostics
+    #[arg(long)]
+    write_baseline: bool,
+    /// The form of the diagnostics
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+    /// Print only errors and denied diagnostics
+    #[arg(short, long)]
+    pub quiet: bool,
+    /// Print every diagnostic and every place, however many
+    #[arg(short, long, conflicts_with = "quiet")]
+    pub verbose: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Level {
+    Allow,
+    Show,
+    Deny,
+}
+
+impl FindingsArgs {
+    /// Reads the baseline now, so that a bad one stops the run before anything is written.
+    pub fn policy(&self, config: &Config) -> Result<Policy<'_>> {
+        let mut rules = Vec::new();
+        for (deny, allow) in [(&config.deny, &config.allow), (&self.deny, &self.allow)] {
+            let start = rules.len();
+            rules.extend(deny.iter().map(|&codes| (codes, Level::Deny)));
+            rules.extend(allow.iter().map(|&codes| (codes, Level::Allow)));
+            rules[start..].sort_by_key(|(codes, _)| matches!(codes, Codes::One(_)));
+        }
+        let baseline = match (self.baseline.as_ref().or(config.baseline.as_ref()), self.write_baseline) {
+            (None, true) => {
+                return Err(Error::new("--write-baseline needs a file").help("name it with --baseline FILE"));
+            }
+            (None, false) => BaselineUse::None,
+            (Some(path), false) => BaselineUse::Read(path.clone(), Baseline::read(path)?),
+            (Some(path), true) => BaselineUse::Write(path.clone()),
+        };
+        Ok(Policy { args: self, rules, baseline })
+    }
+}
+
+enum BaselineUse {
+    None,
+    Read(PathBuf, Baseline),
+    Write(PathBuf),
+}
+
+pub struct Policy<'a> {
+    args: &'a FindingsArgs,
+    /// The last that applies wins.
+    rules: Vec<(Codes, Level)>,
+    baseline: BaselineUse,
+}
+
+impl Policy<'_> {
+    fn level(&self, code: Code) -> Level {
+        let applies = |codes: Codes| codes == Codes::One(code) || codes == Codes::All(code.severity());
+        self.rules.iter().rfind(|(codes, _)| applies(*codes)).map_or(Level::Show, |(_, level)| *level)
+    }
+
+    pub fn allows(&self, code: Code) -> bool {
+        self.level(code) == Level::Allow
+    }
+
+    pub fn denies(&self, code: Code) -> bool {
+        self.level(code) == Level::Deny
+    }
+
+    /// Takes the allowed diagnostics out of the summary, and sorts the rest. `root` is the source tree's.
+    pub fn judge(&self, summary: &mut Summary, root: &Path) -> Result<Findings<'_>> {
+        summary.diagnostics.retain(|diagnostic| !self.allows(diagnostic.code));
+        let shown = match &self.baseline {
+            BaselineUse::None => summary.diagnostics.clone(),
+            BaselineUse::Read(path, baseline) => {
+                baseline.beyond_as(&summary.diagnostics, &named_from(path, root, &summary.diagnostics)?)
+            }
+            BaselineUse::Write(path) => {
+                Baseline::of(&named_from(path, root, &summary.diagnostics)?).write(path)?;
+                if !self.args.quiet && self.args.format == Format::Human {
+                    let count = counted(summary.diagnostics.len(), "diagnostic");
+                    terminal::note(format_args!("wrote {count} to {}", path.display()));
+                }
+                Vec::new()
+            }
+        };
+        let (in_baseline, omitted) =
+            (summary.diagnostics.len() - shown.len(), summary.totals.omitted_diagnostics);
+        Ok(Findings { policy: self, root: root.to_owned(), shown, in_baseline, omitted })
+    }
+}
+
+/// Where a format for programs goes: standard output, unless code or a diff is there.
+#[derive(Clone, Copy)]
+pub enum Stream {
+    Output,
+    Error,
+}
+
+pub struct Findings<'a> {
+    policy: &'a Policy<'a>,
+    root: PathBuf,
+    /// Neither allowed nor in the baseline.
+    pub shown: Vec<Diagnostic>,
+    in_baseline: usize,
+    omitted: usize,
+}
+
+/// What `--format json` prints.
+#[derive(Serialize)]
+pub struct Json<'a> {
+    format: u32,
+    generator: &'a str,
+    rocm: &'a str,
+    root: String,
+    totals: &'a Totals,
+    libraries: &'a [LibraryUse],
+    denied: usize,
+    in_baseline: usize,
+    #[serde(serialize_with = "crate::report::serialize_diagnostics")]
+    diagnostics: &'a [Diagnostic],
+}
+
+impl Findings<'_> {
+    pub fn is_denied(&self, diagnostic: &Diagnostic) -> bool {
+        self.policy.denies(diagnostic.code)
+    }
+
+    fn denied(&self) -> usize {
+        self.shown.iter().filter(|diagnostic| self.is_denied(diagnostic)).count()
+    }
+
+    pub fn passed(&self) -> bool {
+        self.denied() == 0
+    }
+
+    /// A file of the tree, as the user reaches it from the current folder.
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.root.join(name)
+    }
+
+    /// `src/main.cu:12`, fit for a terminal.
+    pub fn place(&self, diagnostic: &Diagnostic) -> String {
+        format!(
+            "{}:{}",
+            terminal::printable(&self.path(diagnostic.file()).to_string_lossy()),
+            diagnostic.line
+        )
+    }
+
+    /// `3 warnings, 1 note`, if there is anything to count.
+    pub fn tally(&self) -> Option<String> {
+        let count =
+            |severity| self.shown.iter().filter(|diagnostic| diagnostic.severity() == severity).count();
+        let mut parts = Vec::new();
+        for severity in
+            [Severity::Warning, Severity::Note].into_iter().filter(|&severity| count(severity) > 0)
+        {
+            parts.push(counted(count(severity), severity.name()));
+        }
+        for (count, words) in [(self.omitted, "more not listed"), (self.in_baseline, "in the baseline")] {
+            parts.extend((count > 0).then(|| format!("{} {words}", grouped(count))));
+        }
+        (!parts.is_empty()).then(|| parts.join(", "))
+    }
+
+    pub fn json<'s>(&'s self, summary: &'s Summary) -> Json<'s> {
+        Json {
+            format: 1,
+            generator: &summary.generator,
+            rocm: &summary.rocm,
+            root: self.root.to_string_lossy().into_owned(),
+            totals: &summary.totals,
+            libraries: &summary.libraries,
+            denied: self.denied(),
+            in_baseline: self.in_baseline,
+            diagnostics: &self.shown,
+        }
+    }
+
+    /// Prints the diagnostics in the chosen format. `closing` follows them where people read them.
+    pub fn show(&self, summary: &Summary, stream: Stream, closing: &str) -> Result<()> {
+        let FindingsArgs { format, quiet, .. } = *self.policy.args;
+        let text = match format {
+            Format::Human => {
+                self.show_to_people(quiet, if quiet { "" } else { closing });
+                return Ok(());
+            }
+            Format::Json => to_json(&self.json(summary)),
+            Format::Sarif => to_json(&ci_formats::sarif(self)),
+            Format::Github => ci_formats::annotations(self),
+        };
+        match stream {
+            Stream::Output => terminal::print(text.as_bytes()),
+            Stream::Error => {
+                terminal::tell(&text);
+                Ok(())
+            }
+        }
+    }
+
+    pub fn show_to_people(&self, only_denied: bool, closing: &str) {
+        terminal::tell(&(human::render(self, only_denied, self.policy.args.verbose) + closing));
+        if !self.passed() {
+            terminal::error(format_args!("{} denied", counted(self.denied(), "diagnostic")));
+        }
+    }
+}
+
+pub fn to_json(value: &impl Serialize) -> String {
+    serde_json::to_string_pretty(value).unwrap_or_default() + "\n"
+}
