@@ -92,6 +92,11 @@ impl Case {
         self.path.with_extension("out")
     }
 
+    /// The expected output and diagnostics.
+    pub fn snapshot(&self) -> PathBuf {
+        self.path.with_extension("snap")
+    }
+
     /// Each file of the case, with the name that it has in the tree to translate.
     pub fn files(&self) -> Vec<(PathBuf, PathBuf)> {
         if self.path.is_dir() {

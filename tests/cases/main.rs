@@ -4,6 +4,7 @@ mod case;
 #[path = "../common/mod.rs"]
 mod common;
 mod compiled;
+mod snapshot;
 mod text;
 mod values;
 

@@ -9,6 +9,7 @@ use tempfile::TempDir;
 
 use crate::case::{Case, TextExpectation, is_expectation};
 use crate::common::{hipify_rs, run};
+use crate::snapshot::Snapshot;
 
 #[derive(Deserialize)]
 struct Report {
@@ -21,6 +22,8 @@ struct Diagnostic {
     severity: String,
     file: String,
     line: u64,
+    column: u64,
+    message: String,
 }
 
 /// Gives a folder that holds the case in `src` and its translation in `out`.
@@ -45,7 +48,8 @@ pub fn check(case: &Case) -> Result<(), Failed> {
     translate_folder(case, work, "out", "again")?;
 
     let mut code = String::new();
-    for (_, name) in case.files() {
+    let mut snapshot = Snapshot::default();
+    for (source, name) in case.files() {
         let once = fs::read(work.join("out").join(&name))?;
         let twice = fs::read(work.join("again").join(&name))?;
         let (first, second) = (String::from_utf8_lossy(&once), String::from_utf8_lossy(&twice));
@@ -53,13 +57,21 @@ pub fn check(case: &Case) -> Result<(), Failed> {
             let change = first.lines().zip(second.lines()).find(|(before, after)| before != after);
             return Err(format!("translating {} again changes it: {change:#?}", name.display()).into());
         }
+        snapshot.add_file(&name.to_string_lossy(), &fs::read(source)?, &once);
         code.extend(first.split_inclusive('\n').filter(|line| !is_expectation(line)));
     }
 
     let Report { diagnostics } = serde_json::from_slice(&fs::read(work.join("out/_hipify/report.json"))?)?;
     let unmet: Vec<String> =
         case.text.iter().filter_map(|wanted| unmet(wanted, &code, &diagnostics)).collect();
-    if unmet.is_empty() { Ok(()) } else { Err(format!("{}\n\n{code}", unmet.join("\n")).into()) }
+    if !unmet.is_empty() {
+        return Err(format!("{}\n\n{code}", unmet.join("\n")).into());
+    }
+    for Diagnostic { code, severity, file, line, column, message } in &diagnostics {
+        snapshot.add_line(format_args!("{file}:{line}:{column}: {severity}[{code}]: {message}"));
+    }
+    snapshot.compare(case);
+    Ok(())
 }
 
 fn unmet(expectation: &TextExpectation, output: &str, diagnostics: &[Diagnostic]) -> Option<String> {
