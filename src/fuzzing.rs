@@ -40,7 +40,12 @@ pub fn nvcc_flags(bytes: &[u8]) {
     let words = nvcc::split_words(&text);
     let quoted: Vec<_> = words.iter().map(|word| nvcc::quoted(word)).collect();
     assert_eq!(nvcc::split_words(&quoted.join(" ")), words);
-    if let Ok(call) = nvcc::parse(&words, &mut |name| Ok(name.replace(';', " "))) {
+    let mut files_left = 256;
+    let mut read = |name: &str| {
+        files_left -= 1;
+        Ok(if files_left > 0 { nvcc::split_words(&name.replace(';', " ")) } else { Vec::new() })
+    };
+    if let Ok(call) = nvcc::parse(&words, &mut read) {
         call.cuda_arch(800);
         for file in call.files() {
             call.compile_flags(call.language_of(file).unwrap_or(Language::Cuda));

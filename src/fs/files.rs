@@ -2,10 +2,10 @@
 
 use std::fs::{self, File, Metadata, OpenOptions};
 use std::io::{self, Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::Attempt;
+use super::{Attempt, links};
 use crate::engine::MAX_SOURCE_BYTES;
 use crate::error::{Error, Result};
 
@@ -69,7 +69,7 @@ pub fn is_executable(_: &Metadata) -> bool {
 /// Returns whether it was written.
 pub fn write_if_changed(path: &Path, bytes: &[u8]) -> Result<bool> {
     let has_the_size = fs::metadata(path).is_ok_and(|old| old.is_file() && old.len() == bytes.len() as u64);
-    if has_the_size && fs::read(path).is_ok_and(|old| old == bytes) {
+    if has_the_size && links::descriptor(path).is_none() && fs::read(path).is_ok_and(|old| old == bytes) {
         return Ok(false);
     }
     replace_file(path, bytes, path).map(|()| true)
@@ -77,9 +77,13 @@ pub fn write_if_changed(path: &Path, bytes: &[u8]) -> Result<bool> {
 
 /// Gives a file this content in one step, so that no reader sees half of it, and makes its folder.
 /// It gets the permissions of `model`, if that exists. A symbolic link to a file is itself replaced.
+/// A name for an open descriptor, such as `/dev/stdout`, is written to like a pipe.
 pub fn replace_file(path: &Path, bytes: &[u8], model: &Path) -> Result<()> {
     static NEXT: AtomicUsize = AtomicUsize::new(0);
 
+    if let Some(descriptor) = links::descriptor(path) {
+        return descriptor.append(bytes).writing(path);
+    }
     match fs::metadata(path) {
         // A device or a pipe is written to, not replaced.
         Ok(metadata) if !metadata.is_file() => return fs::write(path, bytes).writing(path),
@@ -102,9 +106,4 @@ pub fn replace_file(path: &Path, bytes: &[u8], model: &Path) -> Result<()> {
         let _ = fs::remove_file(&draft);
     }
     written.writing(path)
-}
-
-/// Where to write a file that the user named: through it, if it is a symbolic link such as `/dev/stdout`.
-pub fn behind_link(path: &Path) -> PathBuf {
-    path.is_symlink().then(|| fs::canonicalize(path).ok()).flatten().unwrap_or_else(|| path.to_owned())
 }

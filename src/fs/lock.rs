@@ -4,26 +4,23 @@ use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::Path;
 
-use crate::load::Observer;
-
 /// Held until dropped, or until the process ends, however it ends.
 pub struct Lock {
     _file: Option<File>,
 }
 
 impl Lock {
-    /// Waits until nobody else reads or writes the tree in `folder`.
-    pub fn for_writing(folder: &Path, observer: &dyn Observer) -> Self {
-        let take = |file: File| wait(file, File::try_lock, File::lock, || observer.waiting(folder));
+    /// Waits until nobody else reads or writes the tree in `folder`. `announce` is called before a wait.
+    pub fn for_writing(folder: &Path, announce: &dyn Fn()) -> Self {
+        let take = |file: File| wait(file, File::try_lock, File::lock, announce);
         // Locking the folder itself leaves nothing behind. Windows and NFS lock only files.
         let file = File::open(folder).and_then(take).or_else(|_| create_lock_file(folder).and_then(take));
         Self { _file: file.ok() }
     }
 
     /// Waits until nobody writes the tree in `folder`. Creates nothing.
-    pub fn for_reading(folder: &Path, observer: &dyn Observer) -> Self {
-        let take =
-            |file: File| wait(file, File::try_lock_shared, File::lock_shared, || observer.waiting(folder));
+    pub fn for_reading(folder: &Path, announce: &dyn Fn()) -> Self {
+        let take = |file: File| wait(file, File::try_lock_shared, File::lock_shared, announce);
         Self { _file: File::open(folder).and_then(take).ok() }
     }
 }

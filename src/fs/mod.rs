@@ -1,8 +1,11 @@
 //! Files and paths, with errors that name them. Nothing here knows what a translation is.
 
+#[cfg(feature = "cli")]
+pub mod depfile;
 mod digest;
 mod error;
 pub mod files;
+mod links;
 mod lock;
 pub mod paths;
 mod stamp;
@@ -10,7 +13,9 @@ mod tree_path;
 
 pub use digest::{Digest, Fingerprint, Hashing};
 pub use error::Attempt;
-pub use files::{behind_link, read_opened_source, read_source, replace_file, write_if_changed};
+pub use files::{read_opened_source, read_source, replace_file, write_if_changed};
+#[cfg(feature = "cli")]
+pub use links::{behind_link, is_stored_file};
 pub use lock::Lock;
 pub use paths::{Start, absolute, real, tree_root};
 pub use stamp::Stamp;

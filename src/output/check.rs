@@ -37,7 +37,7 @@ impl Tree<'_> {
     /// The reports don't count, so a tree can be kept in version control without them.
     pub fn check(&self, diff: &mut (dyn Write + Send)) -> Result<Checked> {
         self.refuse_collisions()?;
-        let _lock = Lock::for_reading(self.output, self.observer);
+        let _lock = Lock::for_reading(self.output, &|| self.observer.waiting(self.output));
         let output = OutputFolder::new(self.output);
         let manifest = History::load(&output)?.manifest;
         if let Some(summary) = self.replay(&output, &manifest) {

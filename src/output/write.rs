@@ -50,7 +50,7 @@ impl Tree<'_> {
                 _ => error,
             })
             .failed_to("create the output folder", self.output)?;
-        let _lock = Lock::for_writing(self.output, self.observer);
+        let _lock = Lock::for_writing(self.output, &|| self.observer.waiting(self.output));
         self.make_own_folder()?;
         let output = OutputFolder::new(self.output);
         let history = History::load(&output)?;

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::engine::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
-use crate::fs::{Digest, behind_link, real, write_if_changed};
+use crate::fs::{Digest, behind_link, is_stored_file, real, write_if_changed};
 use crate::load::config::read_text;
 
 const FORMAT: u32 = 1;
@@ -114,7 +114,7 @@ impl Baseline {
     pub fn write(self, path: &Path) -> Result<()> {
         let foreign = || Error::at(path, "it is not a baseline, so it is not overwritten");
         // A slip of the hand mustn't turn a source file into a baseline.
-        if path.is_file() && !is_replaceable(&read_text(path).map_err(|_| foreign())?) {
+        if is_stored_file(path) && !is_replaceable(&read_text(path).map_err(|_| foreign())?) {
             return Err(foreign());
         }
         let line = |(key, count)| {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::baseline::{Baseline, named_from};
-use super::{LibraryUse, Summary, Totals, ci_formats, counted, grouped, human, terminal};
+use super::{Level, Levels, LibraryUse, Summary, Totals, ci_formats, counted, grouped, human, terminal};
 use crate::engine::diagnostic::{Code, Diagnostic, Severity};
 use crate::error::{Error, Result};
 use crate::load::config::{Codes, Config, Setting};
@@ -45,23 +45,10 @@ pub struct FindingsArgs {
     pub verbose: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Level {
-    Allow,
-    Show,
-    Deny,
-}
-
 impl FindingsArgs {
     /// Reads the baseline now, so that a bad one stops the run before anything is written.
     pub fn policy(&self, config: &Config) -> Result<Policy<'_>> {
-        let mut rules = Vec::new();
-        for (deny, allow) in [(&config.deny, &config.allow), (&self.deny, &self.allow)] {
-            let start = rules.len();
-            rules.extend(deny.iter().map(|&codes| (codes, Level::Deny)));
-            rules.extend(allow.iter().map(|&codes| (codes, Level::Allow)));
-            rules[start..].sort_by_key(|(codes, _)| matches!(codes, Codes::One(_)));
-        }
+        let levels = Levels::new(config).overridden_by(&self.deny, &self.allow);
         let baseline = match (self.baseline.as_ref().or(config.baseline.as_ref()), self.write_baseline) {
             (None, true) => {
                 return Err(Error::new("--write-baseline needs a file").help("name it with --baseline FILE"));
@@ -70,7 +57,7 @@ impl FindingsArgs {
             (Some(path), false) => BaselineUse::Read(path.clone(), Baseline::read(path)?),
             (Some(path), true) => BaselineUse::Write(path.clone()),
         };
-        Ok(Policy { args: self, rules, baseline })
+        Ok(Policy { args: self, levels, baseline })
     }
 }
 
@@ -82,23 +69,17 @@ enum BaselineUse {
 
 pub struct Policy<'a> {
     args: &'a FindingsArgs,
-    /// The last that applies wins.
-    rules: Vec<(Codes, Level)>,
+    levels: Levels,
     baseline: BaselineUse,
 }
 
 impl Policy<'_> {
-    fn level(&self, code: Code) -> Level {
-        let applies = |codes: Codes| codes == Codes::One(code) || codes == Codes::All(code.severity());
-        self.rules.iter().rfind(|(codes, _)| applies(*codes)).map_or(Level::Show, |(_, level)| *level)
-    }
-
     pub fn allows(&self, code: Code) -> bool {
-        self.level(code) == Level::Allow
+        self.levels.of(code) == Level::Allow
     }
 
     pub fn denies(&self, code: Code) -> bool {
-        self.level(code) == Level::Deny
+        self.levels.of(code) == Level::Deny
     }
 
     /// Takes the allowed diagnostics out of the summary, and sorts the rest. `root` is the source tree's.

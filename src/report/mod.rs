@@ -19,6 +19,7 @@ mod html;
 pub mod human;
 #[cfg(feature = "cli")]
 pub mod left_out;
+mod levels;
 #[cfg(feature = "cli")]
 pub mod progress;
 mod record;
@@ -33,6 +34,7 @@ pub mod terminal;
 pub use absent::{Fragments, Reports};
 #[cfg(feature = "cli")]
 pub use diff::Diff;
+pub use levels::{Level, Levels};
 pub use record::serialize as serialize_diagnostics;
 pub use status::{Cause, Status, Statuses};
 #[cfg(feature = "cli")]

@@ -1,9 +1,13 @@
 //! The HIP compiler of this machine, and the GPUs to compile for.
 
+#[cfg(feature = "cli")]
+pub mod gcc;
 mod jobs;
 mod language;
 #[cfg(feature = "cli")]
 pub mod nvcc;
+#[cfg(feature = "cli")]
+pub mod response_files;
 mod search;
 mod targets;
 
@@ -74,7 +78,12 @@ impl Compiler {
         let mut command = self.command();
         // A wrapper script may have named a GPU of its own.
         command.args(["-std=c++17", "--no-offload-arch=all"]);
-        command.args(targets.iter().map(|target| format!("--offload-arch={target}"))).args(["-x", "hip"]);
+        // AMD's hipcc looks for a GPU unless it sees the first spelling, which it moves ahead of the flag above.
+        // It leaves the second where it stands.
+        for flag in ["--offload-arch", "--cuda-gpu-arch"] {
+            command.args(targets.iter().map(|target| format!("{flag}={target}")));
+        }
+        command.args(["-x", "hip"]);
         command
     }
 

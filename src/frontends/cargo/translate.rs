@@ -6,13 +6,12 @@ use std::sync::{Mutex, PoisonError};
 
 use super::{Build, Compiling, Output, Settings, Sources, script};
 use crate::engine::compat;
-use crate::engine::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
 use crate::fs::absolute;
-use crate::load::config::{Codes, Config, CudaArch, FILE_NAME, RocmChoice, Setting};
+use crate::load::config::{Config, CudaArch, FILE_NAME, RocmChoice, Setting};
 use crate::load::{Included, Input, Inputs, Role};
 use crate::output::Tree;
-use crate::report::Summary;
+use crate::report::{Level, Levels, Summary};
 use crate::toolchain::Language;
 
 const RUNTIME_LIBRARY: &str = "amdhip64";
@@ -44,7 +43,8 @@ pub fn run(build: &Build, compiling: Option<&Compiling>) -> Result<Output> {
     }
 
     let mut summary = write(&config, &inputs, &root, &mut |note| cargo.warn(note))?;
-    summary.diagnostics.retain(|diagnostic| !is_allowed(diagnostic, &config));
+    let levels = Levels::new(&config);
+    summary.diagnostics.retain(|diagnostic| levels.of(diagnostic.code) != Level::Allow);
     cargo.show(&summary.diagnostics, &inputs.root);
 
     let is_unit = |input: &Input| {
@@ -140,11 +140,6 @@ fn write(config: &Config, inputs: &Inputs, root: &Path, note: &mut dyn FnMut(Str
         ..Tree::new(&translator, inputs, root)
     };
     Ok(tree.write()?.summary)
-}
-
-fn is_allowed(diagnostic: &Diagnostic, config: &Config) -> bool {
-    let (one, all) = (Codes::One(diagnostic.code), Codes::All(diagnostic.severity()));
-    config.allow.contains(&one) || (config.allow.contains(&all) && !config.deny.contains(&one))
 }
 
 /// Adds the place in the output of each folder that has one.

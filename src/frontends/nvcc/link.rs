@@ -10,7 +10,8 @@ use crate::frontends::Exit;
 use crate::frontends::wrap::{Objects, members};
 use crate::fs::{Attempt, behind_link, replace_file};
 use crate::toolchain::Targets;
-use crate::toolchain::nvcc::{Invocation, Operand, Phase, for_clang};
+use crate::toolchain::gcc::for_clang;
+use crate::toolchain::nvcc::{Invocation, Operand, Phase};
 
 impl Driver<'_> {
     /// Compiles the sources among the inputs, then links or archives everything.

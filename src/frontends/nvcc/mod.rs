@@ -18,14 +18,14 @@ use std::process::Command;
 use std::{env, fs};
 
 use super::Exit;
-use super::wrap::Call;
-use super::wrap::command::{Runner, read_option_file};
+use super::wrap::command::Runner;
 use crate::engine::options::Options;
 use crate::error::{Error, Result};
 use crate::fs::Attempt;
 use crate::report::terminal;
+use crate::toolchain::gcc::Call;
 use crate::toolchain::nvcc::{self, Invocation, Language, Phase, split_words};
-use crate::toolchain::{Compiler, Targets};
+use crate::toolchain::{Compiler, Targets, response_files};
 
 const HELP: &str = "\
 Usage: hipify-rs nvcc [nvcc's flags] FILE...
@@ -54,7 +54,7 @@ pub fn run(arguments: &[OsString]) -> Result<Exit> {
         words.push(argument.to_str().ok_or_else(|| Error::at(argument, "the argument is not UTF-8"))?.into());
     }
     words.extend(from_environment("NVCC_APPEND_FLAGS"));
-    let call = nvcc::parse(&words, &mut read_option_file)?;
+    let call = nvcc::parse(&words, &mut response_files::reader(Path::new("")))?;
     let runner = Runner {
         config_file: None,
         cuda_arch: call.cuda_arch(Options::default().cuda_arch),

@@ -13,7 +13,7 @@ use super::{Outcome, Request};
 use crate::engine::options::Torch;
 use crate::error::{Error, Result};
 use crate::frontends::{Exit, torch, usage};
-use crate::fs::write_if_changed;
+use crate::fs::{behind_link, write_if_changed};
 use crate::load::config::{Config, RocmChoice, Setting, read_text};
 use crate::report::findings::{Findings, FindingsArgs, Stream, to_json};
 use crate::report::{Summary, terminal};
@@ -108,7 +108,7 @@ pub fn run(arguments: &[OsString]) -> Result<Exit> {
     let policy = args.findings.policy(&config)?;
     let outcome = torch::hipify(&request, &config)?;
     let dump: serde_json::Map<_, _> = results(&outcome).collect();
-    write_if_changed(&args.dump_dict_file, to_json(&dump).as_bytes())?;
+    write_if_changed(&behind_link(&args.dump_dict_file), to_json(&dump).as_bytes())?;
     if !args.findings.quiet {
         terminal::print(progress(&outcome).as_bytes())?;
     }

@@ -7,12 +7,9 @@ use serde::Deserialize;
 use crate::error::{Error, Result};
 use crate::fs::absolute;
 use crate::load::config::read_text;
-use crate::toolchain::Language;
+use crate::toolchain::gcc::{Argument, Call, affects_meaning};
 use crate::toolchain::nvcc::{self, split_words};
-
-/// Flags whose value is a folder to search, and those whose value is a file to read first.
-pub const FOLDER_FLAGS: &[&str] = &["-I", "-isystem", "-iquote", "-idirafter"];
-pub const FILE_FLAGS: &[&str] = &["-include", "-imacros"];
+use crate::toolchain::{Language, response_files};
 
 pub struct Database {
     pub path: PathBuf,
@@ -43,20 +40,19 @@ impl Database {
 
 impl CompileCommand {
     /// The file's language, and clang's flags for it. `None` for a language that is not C, C++ or CUDA.
-    pub fn translate(&self) -> Result<Option<(Language, Vec<String>)>> {
+    pub fn translate(&self) -> Result<Option<(Language, Vec<Argument>)>> {
         let words = self.arguments.clone().or_else(|| self.command.as_deref().map(split_words));
         let words = words.ok_or_else(|| Error::new("it has neither `arguments` nor `command`"))?;
-        let mut read = |file: &str| read_text(&self.directory.join(file));
         // A launcher such as ccache may come first.
         let mut programs = words.iter().take_while(|word| !word.starts_with('-'));
         let is_nvcc = |word: &String| {
             Path::new(word).file_name().is_some_and(|name| name == "nvcc" || name == "nvcc.exe")
         };
-        let Some(position) = programs.position(is_nvcc) else { return self.of_other_compiler(&words, read) };
+        let Some(position) = programs.position(is_nvcc) else { return self.of_other_compiler(&words) };
 
-        let call = nvcc::parse(&words[position + 1..], &mut read)?;
+        let call = nvcc::parse(&words[position + 1..], &mut response_files::reader(&self.directory))?;
         Ok(call.language_of(&self.file.to_string_lossy()).map(|language| {
-            let flags = call.compile_flags(language);
+            let flags = Call::new("", &call.compile_flags(language)).arguments;
             match language {
                 nvcc::Language::Cuda => (Language::Hip, flags),
                 nvcc::Language::Cxx => (Language::Cxx, portable(flags)),
@@ -65,50 +61,30 @@ impl CompileCommand {
         }))
     }
 
-    fn of_other_compiler(
-        &self,
-        words: &[String],
-        read: impl Fn(&str) -> Result<String>,
-    ) -> Result<Option<(Language, Vec<String>)>> {
-        let mut all = Vec::new();
-        for word in words {
-            match word.strip_prefix('@') {
-                Some(file) => all.extend(split_words(&read(file)?)),
-                None => all.push(word.clone()),
-            }
+    fn of_other_compiler(&self, words: &[String]) -> Result<Option<(Language, Vec<Argument>)>> {
+        let words = response_files::expand(words, &self.directory)?;
+        if let Some(name) = words.iter().find_map(|word| word.strip_prefix('@')) {
+            return Err(Error::at(self.directory.join(name), "there is no such response file"));
         }
-        let joined = |(at, word): (usize, &'_ String)| match word.strip_prefix("-x")? {
-            "" => all.get(at + 1).cloned(),
-            name => Some(name.to_owned()),
-        };
-        let language = match all.iter().enumerate().rev().find_map(joined).as_deref() {
+        let call = Call::new("", &words);
+        let language = match call.value("-x") {
             Some("cu" | "cuda" | "hip") => Some(Language::Hip),
             Some("c++") => Some(Language::Cxx),
             _ => Language::by_name(&self.file),
         };
-        Ok(language.map(|language| (language, portable(all))))
+        Ok(language.map(|language| (language, portable(call.arguments))))
     }
 }
 
 /// The flags that decide what the code means, and that clang shares with gcc.
-fn portable(words: Vec<String>) -> Vec<String> {
-    const WITH_VALUE: [&[&str]; 3] = [FOLDER_FLAGS, FILE_FLAGS, &["-D", "-U"]];
-    const ALONE: &[&str] = &["-std=", "-pthread", "-march=", "-mavx", "-msse", "-mfma", "-mf16c", "-mbmi"];
-
-    let (mut kept, mut words) = (Vec::new(), words.into_iter());
-    while let Some(word) = words.next() {
-        let mut with_value = WITH_VALUE.iter().copied().flatten();
-        if word == "-Xclang" || word == "-include-pch" {
-            words.next();
-        } else if with_value.clone().any(|flag| word == *flag) {
-            kept.extend([Some(word), words.next()].into_iter().flatten());
-        } else if word.starts_with("-std=") && word.contains("++") {
-            kept.push(format!("-std={}", nvcc::at_least_17(word.strip_prefix("-std="))));
-        } else if with_value.any(|flag| word.starts_with(flag))
-            || ALONE.iter().any(|flag| word.starts_with(flag))
-        {
-            kept.push(word);
+fn portable(arguments: Vec<Argument>) -> Vec<Argument> {
+    let keep = |argument: Argument| match argument {
+        Argument::Other(word) if word.starts_with("-std=") && word.contains("++") => {
+            Some(Argument::Other(format!("-std={}", nvcc::at_least_17(word.strip_prefix("-std=")))))
         }
-    }
-    kept
+        Argument::Other(ref word) => affects_meaning(word).then_some(argument),
+        Argument::Source { .. } | Argument::Valued { .. } => None,
+        _ => Some(argument),
+    };
+    arguments.into_iter().filter_map(keep).collect()
 }

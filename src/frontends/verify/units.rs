@@ -5,13 +5,14 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::Args;
-use super::database::{Database, FILE_FLAGS, FOLDER_FLAGS};
+use super::database::Database;
 use super::origin::TranslatedTree;
 use crate::error::{Error, Result};
 use crate::fs::absolute;
 use crate::load::config::Config;
 use crate::load::{Globs, Included, Inputs, Selection};
 use crate::report::{counted, terminal};
+use crate::toolchain::gcc::Argument;
 use crate::toolchain::{Language, joined};
 
 #[derive(PartialEq)]
@@ -106,27 +107,23 @@ fn listed(tree: &TranslatedTree, database: &Database) -> Result<Vec<Unit>> {
 }
 
 /// Points the flags that name an original file or folder at its translation.
-fn into_tree(flags: Vec<String>, directory: &Path, tree: &TranslatedTree) -> Result<Vec<OsString>> {
-    let (mut moved, mut flags) = (Vec::new(), flags.into_iter());
-    while let Some(word) = flags.next() {
-        let Some(flag) = FOLDER_FLAGS.iter().chain(FILE_FLAGS).find(|flag| word.starts_with(*flag)) else {
-            moved.push(word.into());
-            continue;
+fn into_tree(flags: Vec<Argument>, directory: &Path, tree: &TranslatedTree) -> Result<Vec<OsString>> {
+    let mut moved = Vec::new();
+    for argument in flags {
+        let words = argument.words();
+        let paths = match &argument {
+            Argument::Folder { path, .. } => tree.search_folders(&absolute(&directory.join(path))?),
+            // Any other is found in a search folder.
+            Argument::Forced { path, .. } if directory.join(path).is_file() => {
+                let original = absolute(&directory.join(path))?;
+                vec![tree.translation_of(&original).unwrap_or(original)]
+            }
+            _ => {
+                moved.extend(words.into_iter().map(OsString::from));
+                continue;
+            }
         };
-        let value = match &word[flag.len()..] {
-            "" => flags.next().unwrap_or_default(),
-            joined => joined.to_owned(),
-        };
-        let original = absolute(&directory.join(&value))?;
-        let paths = if FOLDER_FLAGS.contains(flag) {
-            tree.search_folders(&original)
-        } else if original.is_file() {
-            vec![tree.translation_of(&original).unwrap_or(original)]
-        } else {
-            // The compiler finds it in a search folder.
-            vec![value.into()]
-        };
-        moved.extend(paths.into_iter().flat_map(|path| [flag.into(), path.into_os_string()]));
+        moved.extend(paths.into_iter().flat_map(|path| [words[0].clone().into(), path.into_os_string()]));
     }
     Ok(moved)
 }

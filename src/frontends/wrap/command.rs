@@ -6,17 +6,18 @@ use std::{env, fs};
 
 use clap::ValueHint;
 
-use super::{Argument, Call, Libraries, Location, Objects, Provider, Unit, search_folders};
+use super::{Libraries, Location, Objects, Provider, Unit, search_folders};
 use crate::engine::diagnostic::{Diagnostic, Severity};
 use crate::error::{Error, Result};
 use crate::frontends::Exit;
-use crate::fs::{Attempt, absolute, real, tree_root, write_if_changed};
-use crate::load::config::{Config, CudaArch, read_text};
+use crate::fs::{Attempt, absolute, is_stored_file, real, tree_root, write_if_changed};
+use crate::load::config::{Config, CudaArch};
 use crate::load::{Globs, Translator};
 use crate::report::findings::FindingsArgs;
 use crate::report::{Summary, terminal};
-use crate::toolchain::Compiler;
-use crate::toolchain::nvcc::{self, quoted, split_words};
+use crate::toolchain::gcc::{Argument, Call};
+use crate::toolchain::nvcc::{self, quoted};
+use crate::toolchain::{Compiler, response_files};
 
 /// Run gcc or clang on a translation of what it would read, or link with ROCm's libraries
 #[derive(clap::Args)]
@@ -31,7 +32,9 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit> {
     let Some((program, words)) = args.command.split_first() else { return Ok(Exit::NOT_DONE) };
-    let (expanded, cuda_arch) = nvcc::convert_marked(with_response_files(words)?, &mut read_option_file)?;
+    let here = Path::new("");
+    let expanded = response_files::expand(words, here)?;
+    let (expanded, cuda_arch) = nvcc::convert_marked(expanded, &mut response_files::reader(here))?;
     let mut call = Call::new(program, &expanded);
     let runner = Runner { config_file: args.config, cuda_arch, ..Runner::default() };
     if call.links() {
@@ -43,21 +46,6 @@ pub fn run(args: Args) -> Result<Exit> {
         call = Call::new(program, &replaced);
     }
     runner.compile(&call)
-}
-
-pub fn read_option_file(path: &str) -> Result<String> {
-    read_text(Path::new(path))
-}
-
-fn with_response_files(words: &[String]) -> Result<Vec<String>> {
-    let mut expanded = Vec::new();
-    for word in words {
-        match word.strip_prefix('@').filter(|path| Path::new(path).is_file()) {
-            Some(path) => expanded.extend(split_words(&read_option_file(path)?)),
-            None => expanded.push(word.clone()),
-        }
-    }
-    Ok(expanded)
 }
 
 #[derive(Default)]
@@ -137,7 +125,7 @@ impl Runner {
         let (exit, printed) = self.start(&call.program, &call.words(), files == ["-"])?;
         terminal::print(&mirror.restore_rules(&printed, &call, &settings))?;
         // Even after a failure: the rules that it leaves must not name the cache.
-        for file in files.iter().map(Path::new).filter(|file| file.is_file() && !self.is_dry_run) {
+        for file in files.iter().map(Path::new).filter(|file| is_stored_file(file) && !self.is_dry_run) {
             let text = fs::read(file).reading(file)?;
             if mirror.is_named_in(&text) {
                 write_if_changed(&real(file)?, &mirror.restore_rules(&text, &call, &settings))?;

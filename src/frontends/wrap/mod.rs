@@ -3,17 +3,14 @@
 //! The files that the compile can reach are translated into a mirror of the file system in a cache, and the
 //! command is pointed there. Everything is translated anew each time, so nothing can be stale.
 
-mod arguments;
 mod cache;
 pub mod command;
 mod libraries;
 mod objects;
 mod prelude;
 mod reach;
-mod rules;
 mod unit;
 
-pub use arguments::{Argument, Call};
 pub use libraries::Libraries;
 pub use objects::{Objects, members};
 pub use reach::{Location, Provider};

@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
-use super::arguments::Argument;
 use crate::engine::mapping::{Action, Mappings};
+use crate::toolchain::gcc::Argument;
 
 /// The place of a header that stands for those arguments, and is translated like any other.
 pub const PLACE: &str = "_hipify/command-line.h";

@@ -85,7 +85,7 @@ impl Provider {
 }
 
 pub struct SearchFolder {
-    /// An index into [`super::arguments::SEARCH_FLAGS`].
+    /// An index into gcc's flags for search folders.
     pub rank: usize,
     pub location: Location,
     pub owner: Provider,

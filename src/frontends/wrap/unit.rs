@@ -4,15 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use super::arguments::{Argument, Call};
 use super::cache::{self, Contents};
+use super::prelude;
 use super::reach::{Location, Provider, Reached, SearchFolder};
-use super::{prelude, rules};
 use crate::engine::diagnostic::Diagnostic;
 use crate::engine::lex::bom_length;
 use crate::engine::{Engine, Source, compat};
 use crate::error::Result;
-use crate::fs::Attempt;
+use crate::fs::{Attempt, depfile};
+use crate::toolchain::gcc::{Argument, Call};
 
 /// A computed include may lead to a file with another.
 const MOST_PROBES: usize = 16;
@@ -209,7 +209,7 @@ impl<'a> Builder<'a> {
         let mut folders = self.reach.computing_folders.clone();
         folders.extend(self.project_folders().map(|folder| folder.location.clone()));
         let known = self.reach.files.len();
-        for need in rules::parse(&output.stdout).into_iter().flat_map(|rule| rule.needs) {
+        for need in depfile::parse(&output.stdout).into_iter().flat_map(|rule| rule.needs) {
             let need = String::from_utf8_lossy(&need);
             let within = |folder: &Location| need.strip_prefix(folder.real.to_str()?)?.strip_prefix('/');
             let holders = folders.iter().filter_map(|folder| Some((folder, within(folder)?)));
@@ -299,7 +299,7 @@ impl Mirror {
     /// A compiler's Make rules with the originals in place of the mirror's files. They also name the settings'
     /// files, and headers in branches that were not taken: those can change a translation too.
     pub fn restore_rules(&self, text: &[u8], call: &Call, settings: &[String]) -> Vec<u8> {
-        let mut rules = rules::parse(text);
+        let mut rules = depfile::parse(text);
         let wants_system = call.has(&["-M", "-MD"]);
         let reached = self.originals.values().filter(|(_, is_system)| wants_system || !is_system);
         let extra: Vec<_> = reached.map(|(name, _)| name).chain(settings).map(|name| tidy(name)).collect();

@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use super::host_flags;
-use crate::toolchain::LENIENCE;
+use crate::toolchain::{LENIENCE, gcc};
 
 /// Where to stop. If a call names several, the first in this order wins.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -129,7 +128,7 @@ impl Invocation {
             flags.extend(["-Xarch_host".into(), "-O0".into()]);
             // The object must suit whichever compiler links it, and some make position-independent programs.
             flags.push("-fPIC".into());
-            flags.extend(host_flags::for_hip(&self.host));
+            flags.extend(gcc::for_hip(&self.host));
             flags.extend(LENIENCE.iter().map(|flag| flag.to_string()));
         } else {
             flags.extend(self.has_stream_per_thread.then(|| "-DHIP_API_PER_THREAD_DEFAULT_STREAM".into()));

@@ -14,7 +14,7 @@ const ENDS: [&str; 2] = ["-MD", "-o"];
 /// Returns the command with clang's flags after the mark, and the `__CUDA_ARCH__` that the old ones name.
 pub fn convert_marked(
     mut words: Vec<String>,
-    read: &mut dyn FnMut(&str) -> Result<String>,
+    read: &mut dyn FnMut(&str) -> Result<Vec<String>>,
 ) -> Result<(Vec<String>, Option<u32>)> {
     let Some(begin) = words.iter().position(|word| word == MARK) else { return Ok((words, None)) };
     let end = begin + words[begin..].iter().take_while(|word| !ENDS.contains(&word.as_str())).count();

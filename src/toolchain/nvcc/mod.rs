@@ -1,13 +1,11 @@
 //! nvcc's command line, and the same request in clang's words. Nothing here does I/O.
 
 mod flags;
-mod host_flags;
 mod invocation;
 mod marked;
 mod parse;
 mod words;
 
-pub use host_flags::for_clang;
 pub use invocation::{Invocation, Language, Operand, Phase, at_least_17};
 pub use marked::convert_marked;
 pub use parse::parse;

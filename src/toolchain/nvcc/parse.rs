@@ -7,21 +7,13 @@ use super::invocation::{Invocation, Language, Operand, Phase};
 use super::words::{split_list, split_words};
 use crate::error::{Error, Result};
 
-/// Option files may name one another, but not for ever.
-const MOST_OPTION_FILES: usize = 256;
-
-/// Reads the arguments after the program's name. `read` gives the text of an option file, and is the only I/O.
-pub fn parse(arguments: &[String], read: &mut dyn FnMut(&str) -> Result<String>) -> Result<Invocation> {
+/// Reads the arguments after the program's name. `read` gives the arguments in an option file, and is the only I/O.
+pub fn parse(arguments: &[String], read: &mut dyn FnMut(&str) -> Result<Vec<String>>) -> Result<Invocation> {
     let mut parser = Parser { rest: arguments.iter().cloned().collect(), ..Parser::default() };
-    let mut files_read = 0;
     while let Some(argument) = parser.rest.pop_front() {
         parser.argument(argument)?;
         while let Some(file) = parser.option_files.pop() {
-            files_read += 1;
-            if files_read > MOST_OPTION_FILES {
-                return Err(Error::at(file, "option files name one another without end"));
-            }
-            split_words(&read(&file)?).into_iter().rev().for_each(|word| parser.rest.push_front(word));
+            read(&file)?.into_iter().rev().for_each(|word| parser.rest.push_front(word));
         }
     }
     match parser.unknown.filter(|_| !parser.forwards_unknown) {
@@ -245,10 +237,7 @@ mod tests {
     use super::*;
 
     fn parsed(line: &str) -> Result<Invocation> {
-        parse(&split_words(line), &mut |file| match file {
-            "loop" => Ok("-optf loop".into()),
-            name => Ok(format!("'-DFROM={name} file'")),
-        })
+        parse(&split_words(line), &mut |name| Ok(vec![format!("-DFROM={name} file")]))
     }
 
     fn flags(line: &str, language: Language) -> String {
@@ -341,7 +330,6 @@ mod tests {
             ("-m32", "takes 64"),
             ("-O -G", "takes a level"),
             ("--optix-ir", "can't be done for AMD GPUs"),
-            ("-optf loop", "without end"),
         ] {
             let error = parsed(line).unwrap_err().to_string();
             assert!(error.contains(message), "{line}: {error}");

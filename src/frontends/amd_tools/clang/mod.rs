@@ -6,8 +6,6 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use clap_lex::OsStrExt;
-
 use super::flags::{Effect, Flag, Flags, Grammar, switch, value};
 use super::targets::{suffixed, write_named};
 use super::{Request, SHARED_FLAGS, Warning};
@@ -15,6 +13,8 @@ use crate::engine::diagnostic::{Code, Diagnostic};
 use crate::error::{Error, Result};
 use crate::frontends::Exit;
 use crate::report::terminal;
+use crate::toolchain::gcc::Call;
+use crate::toolchain::response_files;
 use statistics::Statistics;
 
 const FLAGS: Flags =
@@ -130,7 +130,7 @@ fn run_from(mut request: Request, arguments: &[OsString]) -> Result<Exit> {
         return Err(Error::new("-inplace can't go with -o or -o-dir"));
     }
     request.writes_beside = true;
-    request.include_dirs.extend(include_dirs_of(&request.compiler_flags));
+    request.include_dirs.extend(include_dirs_of(&request.compiler_flags)?);
     let csv_file = csv_file(&request);
     request.run(csv_file.as_ref(), |outcomes| {
         let place = |name: &str, at: &Diagnostic| format!("{name}:{}:{}", at.line, at.column);
@@ -143,15 +143,10 @@ fn run_from(mut request: Request, arguments: &[OsString]) -> Result<Exit> {
     })
 }
 
-fn include_dirs_of(compiler_flags: &[OsString]) -> Vec<PathBuf> {
-    let (mut flags, mut folders) = (compiler_flags.iter(), Vec::new());
-    while let Some(flag) = flags.next() {
-        match flag.strip_prefix("-I").or_else(|| flag.strip_prefix("-iquote")) {
-            Some(folder) if folder.is_empty() => folders.extend(flags.next().map(Into::into)),
-            folder => folders.extend(folder.map(Into::into)),
-        }
-    }
-    folders
+fn include_dirs_of(compiler_flags: &[OsString]) -> Result<Vec<PathBuf>> {
+    let words: Vec<_> = compiler_flags.iter().map(|flag| flag.to_string_lossy().into_owned()).collect();
+    let call = Call::new("", &response_files::expand(&words, Path::new(""))?);
+    Ok(call.search_folders().into_iter().map(|(_, folder)| folder.into()).collect())
 }
 
 fn csv_file(request: &Request) -> Option<PathBuf> {

@@ -1,4 +1,4 @@
-//! The Make rules that a compiler writes for `-M` and its kin.
+//! Make rules that list what a target depends on, as a compiler writes them for `-M`.
 
 use rustc_hash::FxHashSet;
 
@@ -7,7 +7,9 @@ pub struct Rule {
     /// As they were written, since the user chose their escapes.
     targets: Vec<u8>,
     pub needs: Vec<Vec<u8>>,
-    /// Each need but the first has an empty rule, as `-MP` asks.
+    /// The first need is the file that is compiled.
+    has_source: bool,
+    /// Each need but the source has an empty rule, as `-MP` asks.
     has_phony_targets: bool,
 }
 
@@ -23,6 +25,7 @@ pub fn parse(text: &[u8]) -> Vec<Rule> {
             _ => rules.push(Rule {
                 targets: line[..colon].trim_ascii().into(),
                 needs,
+                has_source: true,
                 has_phony_targets: false,
             }),
         }
@@ -69,16 +72,40 @@ fn escape(name: &[u8]) -> Vec<u8> {
     escaped
 }
 
+/// Whether Make and Ninja both read the escaped name as that of a file. They share no escape for the rest.
+pub fn is_speakable(name: &[u8]) -> bool {
+    let is_plain =
+        |byte: &u8| byte.is_ascii_alphanumeric() || !byte.is_ascii() || b" #$/._-+,@".contains(byte);
+    // Make takes names such as `.SILENT` for orders.
+    let is_order = match name.strip_prefix(b"./").unwrap_or(name) {
+        [b'.', rest @ ..] => {
+            !rest.is_empty() && rest.iter().all(|byte| byte.is_ascii_uppercase() || *byte == b'_')
+        }
+        _ => false,
+    };
+    !is_order && name.iter().all(|byte| is_plain(byte) || (cfg!(windows) && *byte == b':'))
+}
+
 impl Rule {
+    /// A rule with no source of its own, which survives the deletion of anything that it needs.
+    pub fn new(target: &[u8], needs: Vec<Vec<u8>>) -> Self {
+        Self { targets: escape(target), needs, has_source: false, has_phony_targets: true }
+    }
+
     /// Names each need once. `wants_phony_targets` is for a rule that had too few needs to show it.
     pub fn text(&self, wants_phony_targets: bool) -> Vec<u8> {
         let mut seen = FxHashSet::default();
-        let needs: Vec<_> =
-            self.needs.iter().filter(|need| seen.insert(*need)).map(|need| escape(need)).collect();
-        let mut text = [&self.targets[..], b": ", &needs.join(&b" \\\n  "[..]), b"\n"].concat();
-        for need in needs.iter().skip(1).filter(|_| self.has_phony_targets || wants_phony_targets) {
-            text.extend([&b"\n"[..], need, b":\n"].concat());
+        let mut needs = self.needs.iter().filter(|need| seen.insert(*need)).map(|need| escape(need));
+        let (mut text, mut phony) = ([&self.targets[..], b":"].concat(), Vec::new());
+        for source in needs.by_ref().take(self.has_source.into()) {
+            text.extend([b" ", &source[..]].concat());
         }
+        for need in needs {
+            text.extend([b" \\\n  ", &need[..]].concat());
+            phony.extend([b"\n", &need[..], b":\n"].concat());
+        }
+        text.push(b'\n');
+        text.extend(phony.iter().filter(|_| self.has_phony_targets || wants_phony_targets));
         text
     }
 }

@@ -1,4 +1,40 @@
-//! The host compiler's flags, for a clang that compiles host and device code in one call.
+//! What is known about the flags of gcc and clang.
+
+/// The flags that name search folders, in the order of the search.
+pub const SEARCH_FLAGS: [&str; 4] = ["-iquote", "-I", "-isystem", "-idirafter"];
+
+/// Their value is a file to read before the source.
+pub const FORCED_FLAGS: [&str; 2] = ["-include", "-imacros"];
+
+/// Further flags whose value matters to a translation. It is joined to the flag, or is the next argument.
+pub const VALUED_FLAGS: [&str; 7] = ["-D", "-U", "-o", "-MF", "-MT", "-MQ", "-x"];
+
+/// Other flags whose value is the next argument, which must not be taken for a source or a flag.
+pub const TAKE_NEXT: &[&str] = &[
+    "--param",
+    "--sysroot",
+    "-L",
+    "-Xassembler",
+    "-Xclang",
+    "-Xlinker",
+    "-Xpreprocessor",
+    "-arch",
+    "-aux-info",
+    "-dumpbase",
+    "-include-pch",
+    "-iprefix",
+    "-isysroot",
+    "-ivfsoverlay",
+    "-iwithprefix",
+    "-l",
+    "-main-file-name",
+    "-mllvm",
+    "-target",
+];
+
+/// Besides macros and search folders, these decide what code means, and clang shares them with gcc.
+const AFFECT_MEANING: &[&str] =
+    &["-std=", "-pthread", "-march=", "-mavx", "-msse", "-mfma", "-mf16c", "-mbmi"];
 
 /// nvcc keeps these from device code, where they would change results or be refused.
 const HOST_ONLY: &[&str] = &[
@@ -70,11 +106,16 @@ fn starts_with_any(flag: &str, prefixes: &[&str]) -> bool {
     prefixes.iter().any(|prefix| flag.starts_with(prefix))
 }
 
+pub fn affects_meaning(flag: &str) -> bool {
+    starts_with_any(flag, AFFECT_MEANING)
+}
+
 /// Those that clang knows.
 pub fn for_clang(flags: &[String]) -> impl Iterator<Item = &String> {
     flags.iter().filter(|flag| !starts_with_any(flag, GCC_ONLY))
 }
 
+/// The host compiler's flags, for a clang that compiles host and device code in one call.
 pub fn for_hip(flags: &[String]) -> Vec<String> {
     let mut kept = Vec::new();
     for flag in for_clang(flags).filter(|flag| !is_for_another_step(flag)) {

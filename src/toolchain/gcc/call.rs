@@ -2,33 +2,8 @@
 
 use std::path::Path;
 
+use super::flags::{FORCED_FLAGS, SEARCH_FLAGS, TAKE_NEXT, VALUED_FLAGS};
 use crate::engine::tree_path;
-
-/// The flags that name search folders, in the order of the search.
-pub const SEARCH_FLAGS: [&str; 4] = ["-iquote", "-I", "-isystem", "-idirafter"];
-
-/// Other flags whose value is the next argument, which must not be taken for a source or a flag.
-const TAKE_NEXT: &[&str] = &[
-    "--param",
-    "--sysroot",
-    "-L",
-    "-Xassembler",
-    "-Xclang",
-    "-Xlinker",
-    "-Xpreprocessor",
-    "-arch",
-    "-aux-info",
-    "-dumpbase",
-    "-include-pch",
-    "-iprefix",
-    "-isysroot",
-    "-ivfsoverlay",
-    "-iwithprefix",
-    "-l",
-    "-main-file-name",
-    "-mllvm",
-    "-target",
-];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Argument {
@@ -113,6 +88,18 @@ impl Call {
         self.arguments.iter().flat_map(Argument::words).collect()
     }
 
+    /// The folders that it searches for includes, in the order of the search.
+    pub fn search_folders(&self) -> Vec<(usize, &str)> {
+        let mut folders = Vec::new();
+        for argument in &self.arguments {
+            if let Argument::Folder { rank, path } = argument {
+                folders.push((*rank, path.as_str()));
+            }
+        }
+        folders.sort_by_key(|(rank, _)| *rank);
+        folders
+    }
+
     /// Each with whether it is compiled as HIP.
     pub fn sources(&self) -> impl Iterator<Item = (&str, bool)> {
         self.arguments.iter().filter_map(|argument| match argument {
@@ -140,7 +127,8 @@ impl Call {
         })
     }
 
-    fn value(&self, wanted: &str) -> Option<&str> {
+    /// The last value of `-o`, `-x` or the like.
+    pub fn value(&self, wanted: &str) -> Option<&str> {
         self.arguments.iter().rev().find_map(|argument| match argument {
             Argument::Valued { flag, value } if *flag == wanted => Some(value.as_str()),
             _ => None,
@@ -169,8 +157,7 @@ impl Call {
 }
 
 fn flag_with_value<'a>(word: &str, rest: &mut impl Iterator<Item = &'a String>) -> Option<Argument> {
-    let known =
-        SEARCH_FLAGS.iter().chain(&["-include", "-imacros", "-D", "-U", "-o", "-MF", "-MT", "-MQ", "-x"]);
+    let known = SEARCH_FLAGS.iter().chain(&FORCED_FLAGS).chain(&VALUED_FLAGS);
     let (flag, joined) = known.copied().find_map(|flag| Some((flag, word.strip_prefix(flag)?)))?;
     // `-I-` and `-isystem-after` are flags of their own.
     if joined.starts_with('-') {
@@ -179,7 +166,7 @@ fn flag_with_value<'a>(word: &str, rest: &mut impl Iterator<Item = &'a String>) 
     let value = if joined.is_empty() { rest.next()?.clone() } else { joined.to_owned() };
     Some(match (flag, SEARCH_FLAGS.iter().position(|search| *search == flag)) {
         (_, Some(rank)) => Argument::Folder { rank, path: value },
-        ("-include" | "-imacros", _) => Argument::Forced { flag, path: value },
+        _ if FORCED_FLAGS.contains(&flag) => Argument::Forced { flag, path: value },
         ("-D", _) => Argument::Define(value),
         ("-U", _) => Argument::Undefine(value),
         _ => Argument::Valued { flag, value },
