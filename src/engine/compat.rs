@@ -17,6 +17,11 @@ pub fn find(path: &str) -> Option<&'static str> {
     lookup(path).map(|(path, _)| path)
 }
 
+/// The path and the text of each header in a folder, sorted by path.
+pub fn under(folder: &'static str) -> impl Iterator<Item = (&'static str, &'static str)> {
+    HEADERS.iter().copied().filter(move |(path, _)| path.starts_with(folder))
+}
+
 fn lookup(path: &str) -> Option<(&'static str, &'static str)> {
     HEADERS.binary_search_by_key(&path, |(path, _)| path).ok().map(|index| HEADERS[index])
 }

@@ -11,8 +11,8 @@ struct Record<'a> {
     code: Cow<'a, str>,
     #[serde(skip_deserializing)]
     severity: &'a str,
-    #[serde(skip_deserializing)]
-    impact: &'a str,
+    #[serde(default)]
+    impact: Cow<'a, str>,
     file: Cow<'a, str>,
     line: u32,
     column: u32,
@@ -24,29 +24,34 @@ struct Record<'a> {
 }
 
 pub fn serialize<S: Serializer>(diagnostics: &[Diagnostic], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(diagnostics.iter().map(|diagnostic| Record {
-        code: diagnostic.code().into(),
-        severity: diagnostic.severity().name(),
-        impact: match diagnostic.code.impact() {
-            Impact::Blocks => "blocks",
-            Impact::Differs => "differs",
-            Impact::Informs => "informs",
-        },
-        file: diagnostic.file().into(),
-        line: diagnostic.line,
-        column: diagnostic.column,
-        subject: diagnostic.subject.as_str().into(),
-        message: diagnostic.message().into(),
-        advice: diagnostic.advice().into(),
-        snippet: diagnostic.snippet.as_str().into(),
-        highlight: (diagnostic.highlight.start, diagnostic.highlight.end),
+    serializer.collect_seq(diagnostics.iter().map(|diagnostic| {
+        Record {
+            code: diagnostic.code().into(),
+            severity: diagnostic.severity().name(),
+            impact: match diagnostic.impact {
+                Impact::Blocks => "blocks",
+                Impact::Differs => "differs",
+                Impact::Informs => "informs",
+            }
+            .into(),
+            file: diagnostic.file().into(),
+            line: diagnostic.line,
+            column: diagnostic.column,
+            subject: diagnostic.subject.as_str().into(),
+            message: diagnostic.message().into(),
+            advice: diagnostic.advice().into(),
+            snippet: diagnostic.snippet.as_str().into(),
+            highlight: (diagnostic.highlight.start, diagnostic.highlight.end),
+        }
     }))
 }
 
 pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Diagnostic>, D::Error> {
     let restore = |record: Record<'_>| {
+        let code = Code::from_name(&record.code).ok_or_else(|| de::Error::custom("unknown code"))?;
         Ok(Diagnostic {
-            code: Code::from_name(&record.code).ok_or_else(|| de::Error::custom("unknown code"))?,
+            code,
+            impact: if record.impact == "differs" { Impact::Differs } else { code.impact() },
             file: record.file.into(),
             line: record.line,
             column: record.column,

@@ -27,7 +27,7 @@ impl Status {
     pub const ALL: [Self; 3] = [Self::Blocked, Self::Review, Self::Ready];
 
     pub fn of(diagnostic: &Diagnostic) -> Self {
-        match diagnostic.code.impact() {
+        match diagnostic.impact {
             Impact::Blocks => Self::Blocked,
             Impact::Differs => Self::Review,
             Impact::Informs => Self::Ready,
@@ -54,12 +54,14 @@ pub struct Cause<'a> {
 impl<'a> Cause<'a> {
     /// Groups diagnostics, the gravest first and otherwise in order. Leaves `files` at 0.
     pub fn group(diagnostics: &'a [Diagnostic]) -> Vec<Self> {
-        Self::group_by(diagnostics, |diagnostic| (diagnostic.code, &diagnostic.subject, &diagnostic.message))
+        Self::group_by(diagnostics, |diagnostic| {
+            (diagnostic.code, diagnostic.impact, &diagnostic.subject, &diagnostic.message)
+        })
     }
 
     /// Larger groups, whose subjects may differ: those that get the same advice.
     pub fn group_by_advice(diagnostics: &'a [Diagnostic]) -> Vec<Self> {
-        Self::group_by(diagnostics, |diagnostic| (diagnostic.code, &diagnostic.advice))
+        Self::group_by(diagnostics, |diagnostic| (diagnostic.code, diagnostic.impact, &diagnostic.advice))
     }
 
     fn group_by<K: Hash + Eq>(diagnostics: &'a [Diagnostic], key: impl Fn(&'a Diagnostic) -> K) -> Vec<Self> {

@@ -6,6 +6,7 @@ from fnmatch import fnmatch
 
 import cccl
 import host_libraries
+import missing_names
 import rules
 from derive import Library
 from history import History
@@ -48,9 +49,12 @@ def main() -> None:
     types: dict[str, str] = {}
     statuses: dict[str, Status] = {}
     for folder in ("libraries", "layers"):
-        for library in derive(folder, cuda, rocm, types):
-            write(library.rules.file, f"{folder}/{library.rules.file}", table(library, history))
+        tables = [(library, table(library, history)) for library in derive(folder, cuda, rocm, types)]
+        for library, entries in tables:
+            write(library.rules.file, f"{folder}/{library.rules.file}", entries)
             statuses |= missing_statuses(library)
+        if folder == "libraries":
+            missing_names.write_headers(tables)
     (REPOSITORY / "include" / WRAPPERS / STATUSES).write_text(render_header(statuses))
     write("cub.toml", "cub.toml", cccl.cub(cuda, rocm))
     write("thrust.toml", "thrust.toml", cccl.thrust(cuda, rocm))

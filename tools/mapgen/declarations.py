@@ -36,6 +36,11 @@ class Declaration:
     underlying: Type | None = None
     is_tag: bool = False
     is_deprecated: bool = False
+    # A tag's `struct`, `union` or `enum`, and whether the name is a typedef's too.
+    keyword: str | None = None
+    is_typedef: bool = False
+    # As definitions.py writes it: a record's braces, a function's result, or a typedef's declaration of `$`.
+    definition: str | None = None
 
 
 Declarations = dict[str, Declaration]

@@ -12,6 +12,7 @@ import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from missing import Header, Twin
 from releases import GENERATED, REPOSITORY, SETTINGS, Release, rocm_sdk
 
 INCLUDE = REPOSITORY / "include" / "hipify"
@@ -29,6 +30,8 @@ class Library:
     # NVIDIA's headers as patterns, and the one that declares all that we supply.
     sources: list[str]
     main_header: str
+    # The header that ours can't do without.
+    installed: str
     tables: dict[str, Table]
     # Patterns of unsupported names, with advice.
     advice: Table = field(default_factory=dict)
@@ -66,6 +69,7 @@ LIBRARIES = [
         {"nvidia-ml": "amd_smi"},
         ["nvml.h"],
         "nvml.h",
+        "amd_smi/amdsmi.h",
         {"headers": {"nvml.h": "hipify/nvml.h"}},
     ),
     Library(
@@ -75,6 +79,7 @@ LIBRARIES = [
         {"nvToolsExt": "roctx64", "nvtx3interop": "roctx64"},
         ["nvtx3/nvToolsExt*.h", "nvtx3/nvtx3.hpp"],
         "nvtx3/nvToolsExt.h",
+        "dlfcn.h",
         {
             "headers": {f + name: ours for f in ("", "nvtx3/") for name, ours in NVTX_HEADERS.items()}
             | dict.fromkeys(["cudaProfiler.h", "cuda_profiler_api.h"], "hipify/profiler.h"),
@@ -110,6 +115,7 @@ LIBRARIES = [
         {"cudnn": "MIOpen", "cudnn_cnn": "MIOpen", "cudnn_ops": "MIOpen"},
         ["cudnn*.h"],
         "cudnn.h",
+        "miopen/miopen.h",
         {
             "headers": {f"cudnn{part}.h": "hipify/cudnn.h" for part in [*CUDNN_PARTS, "_backend"]},
             "unsupported_headers": {"cudnn_frontend*": GRAPH_API},
@@ -232,7 +238,25 @@ def write_exports(library: Library, folders: list[Path]) -> None:
     (INCLUDE / "nvml" / "exports.h").write_text("\n".join(lines) + "\n")
 
 
-def generate(library: Library, folders: list[Path]) -> list[str]:
+def write_missing(library: Library, cuda: list[Release], supplied: list[str], missing: set[str]) -> None:
+    declared = {name: d for release in reversed(cuda) for name, d in release.declarations.items()}
+    twins = {
+        name: Twin(ours(name)) for name in supplied if name in declared and declared[name].kind == "type"
+    }
+    inner = {
+        name: d.underlying.base for name, d in declared.items() if d.underlying and not d.underlying.pointers
+    }
+    twins = {inner[name]: twin for name, twin in twins.items() if inner.get(name) in declared} | twins
+    # Tags are no names of the table, and the typedefs need them.
+    tags = {d.name for d in declared.values() if d.keyword and d.name.startswith(library.name)} - twins.keys()
+    names = (missing & declared.keys()) | tags
+    Header(
+        library.name, library.title, library.installed, [f"hipify/{library.name}.h"], declared, names, twins
+    ).write()
+
+
+def generate(library: Library, cuda: list[Release]) -> list[str]:
+    folders = [release.folder for release in reversed(cuda)]
     defined = set(re.findall(r"\w+", our_code(library)))
     names = public_names(library, folders)
     supplied = sorted(name for name in names if ours(name) in defined)
@@ -248,6 +272,7 @@ def generate(library: Library, folders: list[Path]) -> list[str]:
         },
     }
     write_mapping(library.name, keys | {"links": f"{{ {links} }}"}, tables)
+    write_missing(library, cuda, supplied, missing)
     if graph:
         write_mapping("cudnn-graph", keys, {"unsupported": dict.fromkeys(graph, "cuDNN's graph API")})
     if library.name == "nvml":
@@ -256,7 +281,6 @@ def generate(library: Library, folders: list[Path]) -> list[str]:
 
 
 def write_all(cuda: list[Release]) -> None:
-    folders = [release.folder for release in reversed(cuda)]
-    faults = [fault for library in LIBRARIES for fault in generate(library, folders)]
+    faults = [fault for library in LIBRARIES for fault in generate(library, cuda)]
     if faults:
         sys.exit("\n".join(f"mapgen: {fault}" for fault in faults))

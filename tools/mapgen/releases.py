@@ -24,6 +24,11 @@ class Release:
     declarations: Declarations
 
 
+def number(release: str) -> tuple[int, ...]:
+    """Puts 7.10 after 7.2, and the empty text first."""
+    return tuple(int(part) for part in release.split(".") if part)
+
+
 def rocm_sdk(release: str) -> Path:
     found = subprocess.run([REPOSITORY / "tools" / "rocm-sdk", release], stdout=subprocess.PIPE, check=True)
     return Path(found.stdout.decode().strip())

@@ -21,6 +21,9 @@ class Rules:
     # Regular expressions: the names that are the library's, and those among them that get no entry.
     public: str
     ignore: list[str] = field(default_factory=list)
+    # For its header under include/hipify/missing: ROCm's header that must be installed, and what to include.
+    installed: str | None = None
+    includes: list[str] = field(default_factory=list)
     # Regular expressions for ROCm names that are never a twin.
     avoid: list[str] = field(default_factory=list)
     # Substitutions that turn a CUDA name into its twin, applied one after the other.

@@ -17,13 +17,14 @@ from clang.cindex import (  # type: ignore[import-untyped,import-not-found,unuse
 )
 from cuda_headers import CACHE
 from declarations import Declaration, Declarations, Signature, Type, follow_aliases
+from definitions import KEYWORDS, body, declarator
 
 RECORDS = (CursorKind.STRUCT_DECL, CursorKind.UNION_DECL, CursorKind.CLASS_DECL)
 POINTERS = (TypeKind.POINTER, TypeKind.LVALUEREFERENCE)
 ARRAYS = (TypeKind.CONSTANTARRAY, TypeKind.INCOMPLETEARRAY)
 MAIN_FILE = "unit.cpp"
 KEEP_GOING = 0x200  # CXTranslationUnit_KeepGoing: a missing include is not the end
-CACHE_FORMAT = 2
+CACHE_FORMAT = 4
 
 # _Float16 and __bf16, which the library reports and its bindings don't know.
 TypeKind(32), TypeKind(39)
@@ -69,13 +70,20 @@ def _signature(function: Any) -> Signature:
 
 def _macro(cursor: Any, header: str) -> Declaration:
     tokens = list(cursor.get_tokens())
-    body = [token.spelling for token in tokens[1:]]
-    if body[:1] == ["("] and tokens[1].extent.start.offset == tokens[0].extent.end.offset:
+    words = [token.spelling for token in tokens[1:]]
+    if words[:1] == ["("] and tokens[1].extent.start.offset == tokens[0].extent.end.offset:
         return Declaration(cursor.spelling, "function", header)
-    if len(body) == 4 and body[0].startswith("__CUDA_API_PT"):  # picks the per-thread stream's form
-        body = body[2:3]
-    alias = body[0] if len(body) == 1 and body[0].isidentifier() else None
-    is_expression = bool(body) and not {"{", ";", "__attribute__"} & set(body)
+    if len(words) == 4 and words[0].startswith("__CUDA_API_PT"):  # picks the per-thread stream's form
+        words = words[2:3]
+    if len(words) == 8 and words[0].startswith(
+        "__API_TYPEDEF_PT"
+    ):  # likewise, by the release that brought it
+        words = [f"{words[2]}_v{words[4]}"]
+    alias = words[0] if len(words) == 1 and words[0].isidentifier() else None
+    # A brace would end the enumeration that evaluates the macro, and so spoil the rest.
+    is_expression = bool(words) and not any(
+        word.strip("\\\n ") in ("{", ";", "__attribute__") for word in words
+    )
     # A value of 0 asks _evaluate_macros for the real one.
     return Declaration(cursor.spelling, "constant", header, alias=alias, value=0 if is_expression else None)
 
@@ -84,19 +92,26 @@ def _declared(cursor: Any, header: str) -> Iterator[Declaration]:
     kind, name = cursor.kind, cursor.spelling
     if kind == CursorKind.FUNCTION_DECL:
         is_deprecated = cursor.availability == AvailabilityKind.DEPRECATED
-        yield Declaration(name, "function", header, _signature(cursor), is_deprecated=is_deprecated)
+        result = declarator(cursor.result_type, "")
+        yield Declaration(
+            name, "function", header, _signature(cursor), is_deprecated=is_deprecated, definition=result
+        )
     elif kind == CursorKind.FUNCTION_TEMPLATE:
         yield Declaration(name, "function", header)
     elif kind in (CursorKind.TYPEDEF_DECL, CursorKind.TYPE_ALIAS_DECL):
-        yield Declaration(name, "type", header, underlying=_type(cursor.underlying_typedef_type))
+        inner = cursor.underlying_typedef_type
+        yield Declaration(
+            name, "type", header, underlying=_type(inner), is_typedef=True, definition=declarator(inner, "$")
+        )
     elif kind in RECORDS:
-        yield Declaration(name, "type", header, is_tag=True)
+        fields = body(cursor) if cursor.is_definition() else None
+        yield Declaration(name, "type", header, is_tag=True, keyword=KEYWORDS.get(kind), definition=fields)
     elif kind == CursorKind.CLASS_TEMPLATE:
         yield Declaration(name, "type", header)
     elif kind == CursorKind.VAR_DECL:
         yield Declaration(name, "constant", header)
     elif kind == CursorKind.ENUM_DECL:
-        yield Declaration(name, "type", header, is_tag=True)
+        yield Declaration(name, "type", header, is_tag=True, keyword="enum")
         for member in cursor.get_children():
             if member.kind == CursorKind.ENUM_CONSTANT_DECL:
                 yield Declaration(
@@ -120,10 +135,16 @@ def _merge(declarations: Declarations, new: Declaration) -> None:
     old = declarations.setdefault(new.name, new)
     old.signature = old.signature or new.signature
     old.is_tag |= new.is_tag
+    old.is_typedef |= new.is_typedef
+    if new.keyword and (new.definition or not old.keyword):
+        old.keyword, old.definition = new.keyword, new.definition
 
 
 def _evaluate_macros(source: str, flags: list[str], macros: list[Declaration]) -> None:
-    probes = "".join(f"enum : long long {{ probe_{m.name} = (long long)({m.name}) }};\n" for m in macros)
+    # The `| 0` refuses all but integers.
+    probes = "".join(
+        f"enum : long long {{ probe_{m.name} = (long long)(({m.name}) | 0) }};\n" for m in macros
+    )
     unit = parse(source + probes, flags)
     failed = {d.location.line for d in unit.diagnostics if str(d.location.file) == MAIN_FILE}
     values = {

@@ -2,6 +2,7 @@
 #ifndef HIPIFY_HOST_API_LAUNCH_CONFIG_H
 #define HIPIFY_HOST_API_LAUNCH_CONFIG_H
 
+#include "../missing/enumerators.h"
 #include "common.h"
 
 #ifdef __cplusplus
@@ -28,6 +29,15 @@ typedef struct hipify_LaunchAttribute {
     } memSyncDomainMap;
     int memSyncDomain;
     unsigned sharedMemCarveout;
+    // Those of attributes that ROCm lacks. Code may fill them in, and the launch is then refused.
+    struct {
+      unsigned x, y, z;
+    } clusterDim, preferredClusterDim;
+    int clusterSchedulingPolicyPreference;
+    struct {
+      hipEvent_t event;
+      int flags, triggerAtBlockStart;
+    } programmaticEvent, launchCompletionEvent;
   } val;
 } hipify_LaunchAttribute;
 
@@ -45,6 +55,9 @@ static inline hipError_t hipify_LaunchKernelExC(const hipify_LaunchConfig_t* con
                                                 void** arguments) {
   const int cooperative = 2;  // hipLaunchAttributeCooperative, which ROCm has from 6.2
   if (!config || (config->numAttrs && !config->attrs)) return hipErrorInvalidValue;
+  for (unsigned i = 0; i < config->numAttrs; ++i) {
+    if (HIPIFY_IS_MISSING(config->attrs[i].id)) return hipErrorNotSupported;
+  }
   for (unsigned i = 0; i < config->numAttrs; ++i) {
     if (config->attrs[i].id == cooperative && config->attrs[i].val.cooperative) {
       return hipLaunchCooperativeKernel(kernel, config->gridDim, config->blockDim, arguments,

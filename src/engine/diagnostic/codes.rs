@@ -3,7 +3,7 @@
 use super::Severity;
 
 /// What a diagnostic means for the output.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Impact {
     /// The output doesn't compile or link until a person acts.
     Blocks,

@@ -27,6 +27,8 @@ impl Severity {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Diagnostic {
     pub(crate) code: Code,
+    /// The code's own, except for a missing name that is only mentioned.
+    pub(crate) impact: Impact,
     /// Relative to the root of the tree, with `/` between folders.
     pub(crate) file: String,
     pub(crate) line: u32,

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::compile::Tier;
 use super::table::{Fact, FactKind};
-use super::{FileInfo, LibraryId};
+use super::{FileInfo, LibraryId, Missing, missing};
 use crate::engine::torch_paths::with_hip_words;
 use crate::engine::version::Version;
 
@@ -128,6 +128,12 @@ impl<'a> Entry<'a> {
             Action::Rename { header, .. } => header,
             _ => None,
         }
+    }
+
+    /// Our declaration of a name that has no twin. A name that the user's own file refuses has none.
+    pub fn missing(&self, name: &[u8]) -> Option<Missing> {
+        let is_built_in = matches!(self.action, Some(Action::Unsupported(_))) && !self.is_users;
+        is_built_in.then(|| missing::find(name)).flatten()
     }
 
     /// Whether a ROCm release has the twin.

@@ -3,6 +3,7 @@
 mod compile;
 mod entry;
 mod library;
+mod missing;
 mod schema;
 mod table;
 
@@ -11,6 +12,7 @@ use std::path::PathBuf;
 use compile::Tier;
 pub use entry::{Action, Entry};
 pub use library::{Library, LibraryId, LibrarySet};
+pub use missing::Missing;
 pub use schema::Layer;
 use schema::MappingFile;
 use table::{FILES_KEY, Fact, FactKind, PATTERNS_KEY, Record, Table, feature_key, header_key};

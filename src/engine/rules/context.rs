@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use crate::engine::diagnostic::{Code, Diagnostic};
+use crate::engine::diagnostic::{Code, Diagnostic, Impact};
 use crate::engine::edit::{self, Edit};
 use crate::engine::lex::Tokens;
 use crate::engine::mapping::{LibraryId, LibrarySet, Mappings};
@@ -193,6 +193,13 @@ impl<'a> Context<'a> {
         }
     }
 
+    /// Gives what is reported inside another impact than its code's usual one.
+    pub fn with_impact(&mut self, impact: Impact, report: impl FnOnce(&mut Self)) {
+        let before = self.diagnostics.len();
+        report(self);
+        self.diagnostics[before..].iter_mut().for_each(|diagnostic| diagnostic.impact = impact);
+    }
+
     /// Reports a subject only the first time in a file.
     pub fn report_once(&mut self, code: Code, token: usize, subject: &str, message: String, advice: &str) {
         self.report_first(code, token, subject, subject, message, advice);
@@ -234,6 +241,7 @@ impl<'a> Context<'a> {
                 .map(|range| String::from_utf8_lossy(&text[range]).replace(['\r', '\n'], ""));
         self.diagnostics.push(Diagnostic {
             code,
+            impact: code.impact(),
             file: self.source.path().to_owned(),
             line,
             column,

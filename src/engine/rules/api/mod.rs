@@ -12,6 +12,7 @@ pub mod launches;
 pub mod loaded_names;
 pub mod member_arguments;
 pub mod merged_names;
+pub mod missing_names;
 pub mod names;
 pub mod pasted_names;
 pub mod ptx;

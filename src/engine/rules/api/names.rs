@@ -1,6 +1,6 @@
 //! Renames the libraries' names and namespaces, and reports those that have no twin.
 
-use super::{calls, declared_values};
+use super::{calls, declared_values, missing_names};
 use crate::engine::diagnostic::Code;
 use crate::engine::lex::{Kind, back};
 use crate::engine::mapping::{Action, Entry, is_vendor_name};
@@ -73,7 +73,7 @@ fn translate<'a>(cx: &mut Context<'a>, site: Site, entry: &Entry<'a>) {
         _ if is_projects || (tokens.word(back(at, 2)), tokens.word_before(at)) == (b"typedef", b"struct") => {
             return;
         }
-        Some(Action::Unsupported(advice)) => report_unsupported(cx, at, &name, entry, advice),
+        Some(Action::Unsupported(advice)) => missing_names::translate(cx, at, &name, entry, advice),
         _ => {}
     }
     if entry.action.is_some() {
@@ -90,21 +90,6 @@ fn avoids_headers(cx: &Context<'_>, site: Site) -> bool {
         cx.resolver.declaration_at(site.token).is_some_and(|found| found.entity == Entity::Prototype);
     cx.resolver.own(site, |own| own.is_declared_by_hand)
         && (is_prototype || !cx.file.traits_below().has_toolkit)
-}
-
-pub fn report_unsupported(cx: &mut Context<'_>, at: usize, name: &str, entry: &Entry<'_>, advice: &str) {
-    if let Some(shared) = cx.mappings.feature_advice(advice) {
-        let message = format!("`{name}` is part of {advice}, which ROCm lacks");
-        return cx.report_first(Code::UnsupportedName, at, advice, name, message, shared);
-    }
-    let library = cx.mappings.library(entry.library);
-    let place = if library.twin.is_empty() { "ROCm".to_owned() } else { library.twin.clone() };
-    let advice = if advice.is_empty() {
-        "put it under `#ifndef __HIP_PLATFORM_AMD__`, or name a replacement in a mapping file"
-    } else {
-        advice
-    };
-    cx.report(Code::UnsupportedName, at, name, format!("`{name}` has no twin in {place}"), advice);
 }
 
 /// Passes on what the tables say of a name that is translated.

@@ -175,7 +175,7 @@ pub fn alias(cx: &mut Context<'_>, at: usize, name: &[u8]) {
             }
         }
         Some(Action::Unsupported(advice)) if !cx.file.declares_anywhere(name.as_bytes()) => {
-            names::report_unsupported(cx, at, &name, &entry, advice)
+            super::missing_names::alias(cx, at, &name, &entry, advice)
         }
         _ => {}
     }

@@ -1,0 +1,63 @@
+//! Reports a name that ROCm lacks, and points it at our declaration so that it stops only its own use.
+//!
+//! ```text
+//! cusolverPrecType_t precision;   ->   hipify_missing_cusolverPrecType_t precision;
+//! ```
+
+use crate::engine::diagnostic::{Code, Impact};
+use crate::engine::mapping::{Entry, Missing};
+use crate::engine::preprocess::directive_name;
+use crate::engine::rules::Context;
+use crate::engine::translation::ChangeKind;
+
+const GENERAL_ADVICE: &str =
+    "put it under `#ifndef __HIP_PLATFORM_AMD__`, or name a replacement in a mapping file";
+
+/// For a name that is written out at `at`.
+pub fn translate(cx: &mut Context<'_>, at: usize, name: &str, entry: &Entry<'_>, advice: &str) {
+    let missing = entry.missing(name.as_bytes()).filter(|_| cx.reach(at).is_live);
+    // A test such as `#ifdef NAME` asks for the feature, and must still find it absent.
+    let is_tested =
+        cx.source.directive_of(at).is_some_and(|line| directive_name(cx.tokens, line) != b"define");
+    if let Some(missing) = missing.filter(|_| !is_tested) {
+        cx.need_header(missing.header);
+        cx.rename(at, missing.target, ChangeKind::Name, Some(entry.library));
+    }
+    let impact = if is_tested { Impact::Differs } else { impact(missing) };
+    report(cx, at, name, entry, advice, impact);
+}
+
+/// For a name that the macro at `at` builds with `##`.
+pub fn alias(cx: &mut Context<'_>, at: usize, name: &str, entry: &Entry<'_>, advice: &str) {
+    let missing = entry.missing(name.as_bytes()).filter(|_| cx.reach(at).is_live);
+    if let Some(missing) = missing {
+        cx.need_header(missing.header);
+        cx.aliases.insert(name.to_owned(), missing.target);
+    }
+    report(cx, at, name, entry, advice, impact(missing));
+}
+
+fn impact(missing: Option<Missing>) -> Impact {
+    if missing.is_none_or(|missing| missing.is_function) { Impact::Blocks } else { Impact::Differs }
+}
+
+fn report(cx: &mut Context<'_>, at: usize, name: &str, entry: &Entry<'_>, advice: &str, impact: Impact) {
+    cx.with_impact(impact, |cx| {
+        if let Some(shared) = cx.mappings.feature_advice(advice) {
+            // A mention that builds must not take the place of the first call that doesn't.
+            let group = format!("{advice} {impact:?}");
+            let message = format!("`{name}` is part of {advice}, which ROCm lacks");
+            return cx.report_first(Code::UnsupportedName, at, &group, name, message, shared);
+        }
+        let library = cx.mappings.library(entry.library);
+        let place = if library.twin.is_empty() { "ROCm" } else { &library.twin };
+        let message = format!("`{name}` has no twin in {place}");
+        cx.report(
+            Code::UnsupportedName,
+            at,
+            name,
+            message,
+            if advice.is_empty() { GENERAL_ADVICE } else { advice },
+        );
+    });
+}
