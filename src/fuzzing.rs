@@ -57,7 +57,7 @@ pub fn nvcc_flags(bytes: &[u8]) {
 fn translate(bytes: Vec<u8>, options: Options) {
     let Ok(engine) = Engine::new(options, &[]) else { return };
     let Ok(source) = engine.analyse("fuzz.cu", bytes) else { return };
-    let translation = engine.translate(&source, &engine.link(vec![engine.survey(&source)]));
+    let translation = engine.translate(&source, &engine.link(vec![(engine.survey(&source), Vec::new())]));
     let lines = |text: &[u8]| Lines::new(text).number(text.len());
     for edit in translation.edits.iter().filter(|_| source.text() == source.bytes()) {
         let is_prologue = edit.range.is_empty() && memchr::memmem::find(&edit.text, b"#line").is_some();

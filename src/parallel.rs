@@ -6,6 +6,20 @@ pub use rayon::{join, prelude};
 #[cfg(not(feature = "cli"))]
 pub use serial::{join, prelude};
 
+/// Keeps the order. Starts no thread for up to `most_without_threads` items.
+pub fn map<T: Send, U: Send>(
+    items: Vec<T>,
+    most_without_threads: usize,
+    each: impl Fn(T) -> U + Sync + Send,
+) -> Vec<U> {
+    use prelude::*;
+    if items.len() > most_without_threads {
+        items.into_par_iter().with_max_len(2).map(each).collect()
+    } else {
+        items.into_iter().map(each).collect()
+    }
+}
+
 /// The part of rayon's interface that the library uses, on the calling thread.
 #[cfg(not(feature = "cli"))]
 mod serial {

@@ -56,6 +56,7 @@ pub fn run(args: Args) -> Result<Exit> {
         statuses: Statuses::new(&summary),
         findings: &findings,
         is_verbose: verbose,
+        skipped: left_out::bulk(&inputs, &[]),
     };
     match format {
         Format::Human => {
@@ -75,6 +76,7 @@ struct Scan<'a> {
     statuses: Statuses<'a>,
     findings: &'a Findings<'a>,
     is_verbose: bool,
+    skipped: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -219,6 +221,9 @@ impl fmt::Display for Scan<'_> {
         self.automatic(out)?;
         self.causes(out)?;
         self.files(out)?;
+        if let Some(skipped) = &self.skipped {
+            writeln!(out, "\n{BOLD}Skipped{BOLD:#} {skipped}")?;
+        }
         let [blocked, review, ready] = Status::ALL.map(|status| grouped(self.statuses.count(status)));
         let (sources, rocm) = (counted(self.summary.totals.sources, "source"), &self.summary.rocm);
         writeln!(

@@ -116,6 +116,10 @@ pub struct SourceArgs {
     /// Translate files with these extensions too
     #[arg(long, value_name = "EXT,...", value_delimiter = ',', help_heading = "Files")]
     extensions: Vec<String>,
+    /// Also take environments, toolkits, build folders and the files that Git ignores
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    #[arg(hide_possible_values = true, help_heading = "Files")]
+    all_files: Option<bool>,
     /// The number of threads [default: one a core]
     #[arg(short, long, value_name = "N", help_heading = "Files")]
     jobs: Option<NonZeroUsize>,
@@ -130,6 +134,7 @@ impl SourceArgs {
             config.paths.clone_from(&self.paths);
         }
         config.root = self.root.clone().or(config.root);
+        config.all_files = self.all_files.or(config.all_files);
         config.include.extend_from_slice(&self.include);
         config.exclude.extend_from_slice(&self.exclude);
         config.copy.extend_from_slice(&self.copy);

@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::frontends::Exit;
 use crate::fs::{Attempt, TreePath, read_opened_source, read_source};
 use crate::load::config::Config;
-use crate::load::{Loose, loose_root, translate_loose};
+use crate::load::{Inputs, Loose, loose_root, translate_loose};
 use crate::output::{Checked, DEFAULT_OUTPUT, Staleness, Tree, Written, depfile};
 use crate::report::findings::{Findings, FindingsArgs, Stream};
 use crate::report::progress::Progress;
@@ -117,6 +117,7 @@ fn to_tree(args: &Args, config: &Config) -> Result<Exit> {
             path,
             &args.depfile_target.clone().unwrap_or_else(|| tree.manifest_path()),
             &inputs,
+            &written.also_read,
             config,
         )?;
     }
@@ -141,7 +142,7 @@ fn to_tree(args: &Args, config: &Config) -> Result<Exit> {
     findings.show(
         &written.summary,
         Stream::Output,
-        &describe_write(&written, &findings, output, report.as_deref()),
+        &describe_write(&written, &inputs, &findings, output, report.as_deref()),
     )?;
     Ok(Exit::of_check(findings.passed()))
 }
@@ -206,6 +207,7 @@ fn to_standard_output(args: &Args, mut config: Config) -> Result<Exit> {
 
 fn describe_write(
     written: &Written,
+    inputs: &Inputs,
     findings: &Findings<'_>,
     output: &Path,
     report: Option<&Path>,
@@ -225,6 +227,9 @@ fn describe_write(
     };
     let mut text = format!("{BOLD}Translated{BOLD:#} {sources} with {changes}{copied}\n");
     text += &format!("    {BOLD}Output{BOLD:#} {}: {activity}\n", shown(output));
+    text.extend(
+        left_out::bulk(inputs, &written.also_read).map(|bulk| format!("   {BOLD}Skipped{BOLD:#} {bulk}\n")),
+    );
     text.extend(findings.tally().map(|tally| format!("      {BOLD}Left{BOLD:#} {tally}\n")));
     text.extend(report.map(|report| format!("    {BOLD}Report{BOLD:#} {}\n", shown(report))));
     text

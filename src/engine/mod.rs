@@ -78,9 +78,10 @@ impl Engine {
         FileFacts::new(source, &self.mappings)
     }
 
-    /// Joins the facts of every file. Their order doesn't matter.
-    pub fn link(&self, files: Vec<FileFacts>) -> ProjectFacts {
-        ProjectFacts::new(files, &self.options)
+    /// Joins the facts of every file. Each comes with the targets of its includes, as indices into this list.
+    /// An include that has none is one of a file outside the project.
+    pub fn link(&self, files: Vec<(FileFacts, Vec<Option<usize>>)>) -> ProjectFacts {
+        ProjectFacts::new(files)
     }
 
     pub fn translate(&self, source: &Source, project: &ProjectFacts) -> Translation {
@@ -90,7 +91,7 @@ impl Engine {
     /// Translates a file that has no project around it.
     pub fn translate_alone(&self, path: &str, bytes: Vec<u8>) -> Result<(Source, Translation)> {
         let source = self.analyse(path, bytes)?;
-        let translation = self.translate(&source, &self.link(vec![self.survey(&source)]));
+        let translation = self.translate(&source, &self.link(vec![(self.survey(&source), Vec::new())]));
         Ok((source, translation))
     }
 }

@@ -59,10 +59,6 @@ pub struct Options {
     pub roc: bool,
     /// MIOpen's own names in place of the cuDNN wrappers.
     pub miopen: bool,
-    /// Folders of the tree, relative to its root, that the build passes with `-I`.
-    pub include_dirs: Vec<String>,
-    /// Whether an include that those don't settle means the nearest file of that name.
-    pub guesses_includes: bool,
 }
 
 impl Default for Options {
@@ -78,8 +74,6 @@ impl Default for Options {
             torch: None,
             roc: false,
             miopen: false,
-            include_dirs: Vec::new(),
-            guesses_includes: true,
         }
     }
 }

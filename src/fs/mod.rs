@@ -18,5 +18,5 @@ pub use files::{read_opened_source, read_source, replace_file, write_if_changed}
 pub use links::{behind_link, is_stored_file};
 pub use lock::Lock;
 pub use paths::{Start, absolute, real, tree_root};
-pub use stamp::Stamp;
+pub use stamp::{Stamp, read_stamped};
 pub use tree_path::{OWN_FOLDER, TreePath};

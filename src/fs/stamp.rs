@@ -6,7 +6,7 @@ use super::{Attempt, Digest, files};
 use crate::error::Result;
 
 /// What the output depends on of one input.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Stamp {
     pub digest: Digest,
     pub executable: bool,
@@ -18,4 +18,12 @@ impl Stamp {
         let digest = Digest::of_file(file, metadata.len()).reading(path)?;
         Ok(Self { digest, executable: files::is_executable(&metadata) })
     }
+}
+
+/// Reads a source file, and stamps what was read.
+pub fn read_stamped(path: &Path) -> Result<(Vec<u8>, Stamp)> {
+    let (file, metadata) = files::open(path)?;
+    let bytes = files::read_opened_source(file, metadata.len(), path)?;
+    let stamp = Stamp { digest: Digest::of(&bytes), executable: files::is_executable(&metadata) };
+    Ok((bytes, stamp))
 }

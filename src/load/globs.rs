@@ -2,16 +2,9 @@
 
 use std::path::Path;
 
-use glob::{MatchOptions, Pattern};
-
+use super::pattern::Pattern;
 use crate::error::{Error, Result};
 use crate::fs::absolute;
-
-const OPTIONS: MatchOptions = MatchOptions {
-    case_sensitive: true,
-    require_literal_separator: true,
-    require_literal_leading_dot: false,
-};
 
 /// Braces multiply, so a short pattern could stand for millions.
 const MOST_ALTERNATIVES: usize = 1024;
@@ -35,7 +28,7 @@ impl Globs {
                 let text = alternative.trim_end_matches('/');
                 let list = if text.contains('/') { &mut all.paths } else { &mut all.names };
                 let text = text.strip_prefix("./").unwrap_or(text);
-                let pattern = |text| Pattern::new(text).map_err(|error| invalid(error.msg));
+                let pattern = |text| Pattern::new(text, true).map_err(|cause| invalid(&cause.to_string()));
                 list.push(pattern(text.strip_prefix('/').unwrap_or(text))?);
                 if Path::new(text).is_absolute() {
                     all.full_paths.push(pattern(text)?);
@@ -51,7 +44,7 @@ impl Globs {
 
     /// The glob that starts from an absolute folder. `None` for one that matches a name at any depth.
     pub fn anchored(glob: &str, folder: &Path) -> Option<String> {
-        let folder = Pattern::escape(folder.to_str()?.trim_end_matches('/'));
+        let folder = globset::escape(folder.to_str()?.trim_end_matches('/'));
         let rest = glob.trim_start_matches("./").trim_start_matches('/');
         glob.trim_end_matches('/').contains('/').then(|| format!("{folder}/{rest}"))
     }
@@ -62,7 +55,7 @@ impl Globs {
             return false;
         }
         let any = |patterns: &[Pattern], text: &Path| {
-            patterns.iter().any(|pattern| pattern.matches_with(&text.to_string_lossy(), OPTIONS))
+            patterns.iter().any(|pattern| pattern.matches(&text.to_string_lossy()))
         };
         let as_given = as_given.strip_prefix(".").unwrap_or(as_given);
         let depth = in_tree.components().count();
@@ -76,7 +69,7 @@ impl Globs {
     }
 }
 
-/// Turns `*.{cu,cuh}` into `*.cu` and `*.cuh`.
+/// Turns `*.{cu,cuh}` into `*.cu` and `*.cuh`. Each alternative is a name or a path by its own slashes.
 fn expand_braces(glob: &str) -> Option<Vec<String>> {
     let (mut waiting, mut done) = (vec![glob.to_owned()], Vec::new());
     while let Some(text) = waiting.pop() {
@@ -112,5 +105,22 @@ mod tests {
         for glob in ["*.cuh", "b/c.cu", "/b", "a/*.cu", "src", "C.cu"] {
             assert!(!covers(glob, "a/b/c.cu"), "{glob}");
         }
+    }
+
+    #[test]
+    fn braces_backslashes_and_wide_characters_keep_their_meaning() {
+        for (glob, name) in [
+            ("{x/y,b}", "a/b/c.cu"),
+            ("{/a/,z}", "a/c.cu"),
+            ("c.cu{,h}", "c.cu"),
+            ("*.{c{u,pp},h}", "c.cpp"),
+            ("a{b", "a{b"),
+            ("a\\b", "a\\b"),
+            ("caf?.cu", "café.cu"),
+            ("[èé]?", "é表"),
+        ] {
+            assert!(covers(glob, name), "{glob}");
+        }
+        assert!(!covers("caf??.cu", "café.cu") && !covers("[è]", "é"));
     }
 }

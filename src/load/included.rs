@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::{Input, Inputs, Role};
+use super::{Directive, File, Found, Input, Inputs, Provider, Reader, Role, Search, Survey, Translator};
+use crate::engine::options::Options;
 use crate::error::Result;
-use crate::fs::{TreePath, absolute, read_source};
+use crate::fs::{TreePath, absolute};
 
 /// What the sources of a tree include by name, under any condition, directly or not. Paths are absolute.
 #[derive(Debug, Default)]
@@ -17,25 +18,14 @@ pub struct Included {
 
 impl Included {
     pub fn find(inputs: &Inputs, search_folders: &[PathBuf]) -> Result<Self> {
-        let search_folders = search_folders.iter().map(|path| absolute(path)).collect::<Result<Vec<_>>>()?;
-        let sources = inputs.files.iter().filter(|input| input.role == Role::Source);
-        let mut seen = sources.map(|input| absolute(&input.path)).collect::<Result<BTreeSet<_>>>()?;
-        let (mut waiting, mut included) = (Vec::from_iter(seen.clone()), Self::default());
-        while let Some(file) = waiting.pop() {
-            for (name, is_quoted) in includes(&read_source(&file)?) {
-                let beside = file.parent().filter(|_| is_quoted);
-                let mut folders = beside.into_iter().chain(search_folders.iter().map(PathBuf::as_path));
-                let Some(folder) = folders.find(|folder| folder.join(name).is_file()) else { continue };
-                let path = absolute(&folder.join(name))?;
-                if seen.insert(path.clone()) {
-                    waiting.push(path.clone());
-                }
-                if path != file {
-                    included.files.insert(path);
-                    included.folders.insert(folder.to_owned());
-                }
-            }
+        let mut search = Search::new(&inputs.root, search_folders)?;
+        search.guesses = false;
+        for folder in search.folders.iter_mut().filter(|folder| folder.provider != Provider::Toolkit) {
+            folder.provider = Provider::Project;
         }
+        let (translator, mut included) =
+            (Translator::new(Options::default(), Vec::new(), search), Self::default());
+        Survey::with_reader(&translator, inputs, Collector { included: &mut included, search_folders }, &())?;
         Ok(included)
     }
 
@@ -58,7 +48,7 @@ impl Included {
                 input.name = name(&input.name.under(&old_root)).unwrap_or_else(|| input.name.clone());
                 input.output = input.name.clone();
             }
-            inputs.root = shown(root);
+            inputs.move_root(shown(root));
         }
         inputs
             .files
@@ -70,33 +60,29 @@ impl Included {
     }
 }
 
-/// The relative paths in a file's `#include` lines, and whether each is quoted. Far cheaper than lexing.
-fn includes(text: &[u8]) -> impl Iterator<Item = (&Path, bool)> {
-    memchr::memmem::find_iter(text, "include").filter_map(|at| {
-        let before = text[..at].trim_ascii_end().strip_suffix(b"#")?;
-        let start = before.iter().rposition(|byte| !b" \t".contains(byte)).map_or(0, |last| last + 1);
-        let starts_line = matches!(&before[..start], [] | [.., b'\n' | b'\r'] | b"\xEF\xBB\xBF");
-        let (open, rest) = text[at + "include".len()..].trim_ascii_start().split_first()?;
-        let close = match open {
-            b'"' if starts_line => b'"',
-            b'<' if starts_line => b'>',
-            _ => return None,
-        };
-        let path = Path::new(str::from_utf8(&rest[..memchr::memchr2(close, b'\n', rest)?]).ok()?);
-        path.is_relative().then_some((path, close == b'"'))
-    })
+struct Collector<'a> {
+    included: &'a mut Included,
+    search_folders: &'a [PathBuf],
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+impl Reader for Collector<'_> {
+    const KEPT_BYTES: usize = 0;
 
-    #[test]
-    fn only_directives_count() {
-        let text =
-            b"\xEF\xBB\xBF#include \"a.h\"\r\n  # include<b/c.h>\n// #include \"d.h\"\n#include NAME\n\
-                     #include \"/e.h\"\n#include";
-        let found: Vec<_> = includes(text).collect();
-        assert_eq!(found, [(Path::new("a.h"), true), (Path::new("b/c.h"), false)]);
+    fn admit(
+        &mut self,
+        includer: &File,
+        directive: &Directive,
+        found: &mut Found,
+        _: bool,
+    ) -> Result<Option<Role>> {
+        // A copy of the file would not be the one that an absolute path leads to.
+        if directive.is_absolute() || !found.ends_search() || found.name == includer.name {
+            return Ok(None);
+        }
+        self.included.files.insert(absolute(&found.path)?);
+        if let Some(index) = found.folder {
+            self.included.folders.insert(absolute(&self.search_folders[index])?);
+        }
+        Ok(Some(Role::Context))
     }
 }

@@ -1,40 +1,16 @@
 //! Finds the files of a tree.
 
-use std::ffi::OsStr;
 use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
 
-use walkdir::{DirEntry, WalkDir};
+use rustc_hash::FxHashMap;
 
+use super::bulk::Bulk;
 use super::globs::Globs;
+use super::walk::Walk;
 use crate::engine::is_source_path;
-use crate::engine::tree_path::has_extension;
 use crate::error::{Error, Result};
-use crate::fs::{Attempt, Fingerprint, OWN_FOLDER, Stamp, Start, TreePath, paths};
-
-/// Version control's and caches' folders. `.git` can be a file too.
-const SKIPPED_NAMES: &[&str] = &[
-    ".bzr",
-    ".cache",
-    ".ccache",
-    ".git",
-    ".hg",
-    ".jj",
-    ".mypy_cache",
-    ".pijul",
-    ".pytest_cache",
-    ".ruff_cache",
-    ".svn",
-    "CVS",
-    "__pycache__",
-    "_darcs",
-    OWN_FOLDER,
-    crate::engine::torch_paths::OWN_FOLDER,
-];
-
-/// Marks a cache folder, such as Cargo's `target`.
-const CACHE_TAG: &str = "CACHEDIR.TAG";
+use crate::fs::{Attempt, Fingerprint, Stamp, TreePath, paths};
 
 /// Which files under the given paths belong to the tree, and which of those are sources.
 #[derive(Clone, Debug, Default)]
@@ -48,6 +24,8 @@ pub struct Selection {
     pub copy: Vec<String>,
     /// Further extensions of sources.
     pub extensions: Vec<String>,
+    /// Whether environments, toolkits, build folders and what Git ignores belong too.
+    pub all_files: bool,
 }
 
 /// One file of the tree.
@@ -77,6 +55,8 @@ pub enum Role {
     Other,
     /// Copied in any case.
     Verbatim,
+    /// Read for what it declares. It has no output.
+    Context,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -89,6 +69,15 @@ pub struct Inputs {
     pub folders: Vec<PathBuf>,
     /// What was passed over that the user may expect in the output, and why.
     pub skipped: Vec<(PathBuf, &'static str)>,
+    /// What is not the project's own, sorted.
+    pub left_out: Vec<(Bulk, PathBuf)>,
+    /// Files that were left out, and that a quoted include may mean although no search folder leads to them.
+    pub(super) spare: Vec<Input>,
+    /// The names of the folders that were walked.
+    walked: Vec<String>,
+    /// The names in those that were not taken, each with whether it is taken once a source includes it.
+    passed_over: FxHashMap<String, bool>,
+    pub(super) filters: Filters,
 }
 
 impl Input {
@@ -102,168 +91,106 @@ impl Inputs {
     /// Lists the files under `paths`, less those in `output`, which must not hold any of the paths.
     pub fn find(paths: &[PathBuf], selection: &Selection, output: Option<&Path>) -> Result<Self> {
         let (root, starts) = paths::place(paths, selection.root.as_deref())?;
-        let mut finder = Finder {
+        let filters = Filters {
             include: Globs::new(&selection.include)?,
             exclude: Globs::new(&selection.exclude)?,
             copy: Globs::new(&selection.copy)?,
-            extensions: &selection.extensions,
-            output: output.map(paths::real).transpose()?,
-            found: Self { root, ..Self::default() },
+            extensions: selection.extensions.clone(),
         };
+        let mut inputs = Self { root, filters, ..Self::default() };
+        let real_output = output.map(paths::real).transpose()?;
+        let mut walk = Walk { inputs: &mut inputs, output: real_output, takes_all: selection.all_files };
         for start in &starts {
             let real = fs::canonicalize(start.path).reading(start.path)?;
-            if let Some(output) = output.filter(|_| finder.is_in_output(&real)) {
+            if let Some(output) = output.filter(|_| walk.is_in_output(&real)) {
                 let (source, output) = (start.path.display(), output.display());
                 return Err(Error::new(format!(
                     "the output folder {output} would overwrite the source {source}"
                 ))
                 .help("choose an output folder that doesn't hold the source"));
             }
-            if start.is_folder {
-                finder.walk(start)?;
-            } else if !finder.leaves_out(&start.in_tree, start.path) {
-                finder.add(start.path.to_owned(), &start.in_tree);
+            let is_ours = TreePath::new(&start.in_tree).is_some_and(|name| name.is_own());
+            if start.is_folder && !is_ours {
+                walk.inputs.walked.push(name_of(&start.in_tree));
+                walk.folder(start, real)?;
+            } else if !is_ours && !walk.inputs.filters.exclude.covers(&start.in_tree, start.path) {
+                walk.file(start.path.to_owned(), &start.in_tree, None);
             }
         }
-        let mut inputs = finder.found;
         inputs.files.sort_by(|a, b| a.name.cmp(&b.name));
         inputs.files.dedup_by(|a, b| a.name == b.name);
         inputs.folders.sort();
         inputs.skipped.sort();
+        inputs.left_out.sort();
+        inputs.left_out.dedup();
         Ok(inputs)
     }
+
+    /// The caller renames the files. What the walk knew of other names no longer holds.
+    pub(super) fn move_root(&mut self, root: PathBuf) {
+        (self.root, self.spare, self.walked, self.passed_over) =
+            (root, Vec::new(), Vec::new(), FxHashMap::default());
+    }
+
+    pub(super) fn pass_over(&mut self, in_tree: &Path, is_taken_if_included: bool) {
+        self.passed_over.insert(name_of(in_tree), is_taken_if_included);
+    }
+
+    /// What [`Inputs::pass_over`] was told of a name, or of the nearest folder above it.
+    fn passing_of(&self, name: &str) -> Option<bool> {
+        let ends = name.rmatch_indices('/').map(|(at, _)| at);
+        [name.len()].into_iter().chain(ends).find_map(|end| self.passed_over.get(&name[..end]).copied())
+    }
+
+    /// Whether a file of this name would be among the inputs if it existed.
+    pub(super) fn would_list(&self, name: &str) -> bool {
+        let holds = |folder: &String| {
+            name.strip_prefix(folder).is_some_and(|rest| folder.is_empty() || rest.starts_with('/'))
+        };
+        !name.starts_with("../") && self.walked.iter().any(holds) && self.passing_of(name).is_none()
+    }
+
+    /// The role of a file that a source includes, and that is not among the inputs.
+    pub(super) fn role_of_included(&self, name: &str, path: &Path) -> Role {
+        let is_taken =
+            self.passing_of(name) == Some(true) && !self.filters.exclude.covers(name.as_ref(), path);
+        match self.filters.role(name.as_ref(), path).filter(|_| is_taken) {
+            Some(Role::Other) => Role::Source,
+            role => role.unwrap_or(Role::Context),
+        }
+    }
+
+    /// The last parts of the names that were not taken, which a change of the inputs doesn't show.
+    pub fn names_passed_over(&self) -> impl Iterator<Item = &str> {
+        let names =
+            self.passed_over.keys().map(String::as_str).chain(self.spare.iter().map(|it| it.name.as_str()));
+        names.map(crate::engine::tree_path::file_name)
+    }
 }
 
-struct Finder<'a> {
-    include: Globs,
-    exclude: Globs,
+fn name_of(in_tree: &Path) -> String {
+    TreePath::new(in_tree).map(|name| name.to_string()).unwrap_or_default()
+}
+
+/// A [`Selection`], ready to be applied.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Filters {
+    pub include: Globs,
+    pub exclude: Globs,
     copy: Globs,
-    extensions: &'a [String],
-    output: Option<PathBuf>,
-    found: Inputs,
+    extensions: Vec<String>,
 }
 
-impl Finder<'_> {
-    fn walk(&mut self, start: &Start<'_>) -> Result<()> {
-        // Markers come first, so that the rest of their folder can be skipped at no cost.
-        let is_marker = |name: &OsStr| name == CACHE_TAG || name == OWN_FOLDER;
-        let walk = WalkDir::new(start.path).follow_links(true);
-        let mut walk = walk.sort_by_key(move |entry| !is_marker(entry.file_name())).into_iter();
-        let mut marked_depth = usize::MAX;
-        while let Some(entry) = walk.next() {
-            if entry.as_ref().map_or_else(walkdir::Error::depth, DirEntry::depth) >= marked_depth {
-                walk.skip_current_dir();
-                continue;
-            }
-            marked_depth = usize::MAX;
-            let entry = match entry {
-                Ok(entry) => entry,
-                Err(error) => {
-                    self.excuse(start, error)?;
-                    continue;
-                }
-            };
-            let in_tree = start.in_tree.join(entry.relative_path());
-            let is_folder = entry.file_type().is_dir();
-            if is_folder
-                && self.is_sources_taken_for_output(&entry)
-                && !self.leaves_out(&in_tree, entry.path())
-            {
-                let output = entry.path().display();
-                return Err(Error::new(format!("the output folder {output} is a part of the source"))
-                    .help("choose another; or, if it holds only outputs, leave it out with --exclude"));
-            }
-            if entry.depth() > 1 && is_marker(entry.file_name()) {
-                self.found.folders.pop();
-                if is_folder {
-                    let tree = entry.path().parent().unwrap_or(entry.path());
-                    self.found.skipped.push((tree.to_owned(), "it is the output of another run"));
-                }
-                marked_depth = entry.depth();
-                walk.skip_current_dir();
-            } else if entry.depth() > 0
-                && (is_skipped(entry.file_name())
-                    || self.exclude.covers(&in_tree, entry.path())
-                    || self.leads_astray(&entry))
-            {
-                if is_folder {
-                    walk.skip_current_dir();
-                }
-            } else if is_folder {
-                self.found.folders.push(entry.into_path());
-            } else if entry.file_type().is_file() {
-                self.add(entry.into_path(), &in_tree);
-            } else {
-                self.found.skipped.push((entry.into_path(), "it is neither a file nor a folder"));
-            }
-        }
-        Ok(())
-    }
-
-    /// Passes over links that lead nowhere or in circles. What can't be read for another reason is an error.
-    fn excuse(&mut self, start: &Start<'_>, error: walkdir::Error) -> Result<()> {
-        let path = error.path().unwrap_or(start.path).to_owned();
-        if self.leaves_out(&start.in_tree.join(path.strip_prefix(start.path).unwrap_or(&path)), &path) {
-            return Ok(());
-        }
-        let why = match error.into_io_error() {
-            None => LOOP,
-            Some(cause) if path.is_symlink() && cause.kind() != io::ErrorKind::PermissionDenied => {
-                "it is a symbolic link to nothing"
-            }
-            Some(cause) => return Err(cause).reading(&path),
-        };
-        self.found.skipped.push((path, why));
-        Ok(())
-    }
-
-    fn leaves_out(&self, in_tree: &Path, path: &Path) -> bool {
-        in_tree.iter().any(is_skipped) || self.exclude.covers(in_tree, path)
-    }
-
-    fn is_in_output(&self, real: &Path) -> bool {
-        self.output.as_ref().is_some_and(|output| real.starts_with(output))
-    }
-
-    /// Whether this is the output folder, and has CUDA files but no sign that a run wrote them.
-    fn is_sources_taken_for_output(&self, folder: &DirEntry) -> bool {
-        let is_output = |output: &PathBuf| {
-            output.file_name() == Some(folder.file_name())
-                && fs::canonicalize(folder.path()).is_ok_and(|real| real == *output)
-        };
-        let is_cuda = |file: fs::DirEntry| has_extension(&file.file_name().to_string_lossy(), &["cu", "cuh"]);
-        self.output.as_ref().is_some_and(is_output)
-            && fs::read_dir(folder.path()).is_ok_and(|files| files.flatten().any(is_cuda))
-            && !folder.path().join(OWN_FOLDER).exists()
-    }
-
-    /// Whether this is the output folder, a link into it, or a link to a folder above itself.
-    fn leads_astray(&mut self, entry: &DirEntry) -> bool {
-        let named_like_output =
-            self.output.as_ref().and_then(|output| output.file_name()) == Some(entry.file_name());
-        if !named_like_output && !entry.path_is_symlink() {
-            return false;
-        }
-        let Ok(real) = fs::canonicalize(entry.path()) else { return false };
-        let folder = entry.path().parent().and_then(|folder| fs::canonicalize(folder).ok());
-        let loops = folder.is_some_and(|folder| folder.starts_with(&real));
-        if loops {
-            self.found.skipped.push((entry.path().to_owned(), LOOP));
-        }
-        loops || self.is_in_output(&real)
-    }
-
-    fn add(&mut self, path: PathBuf, in_tree: &Path) {
-        let included = self.include.is_empty() || self.include.covers(in_tree, &path);
-        let Some(name) = TreePath::new(in_tree).filter(|_| included) else { return };
-        let role = if self.copy.covers(in_tree, &path) {
-            Role::Verbatim
-        } else if self.is_source(in_tree) {
-            Role::Source
+impl Filters {
+    /// `None` for a file that `include` doesn't choose.
+    pub fn role(&self, in_tree: &Path, path: &Path) -> Option<Role> {
+        if !self.include.is_empty() && !self.include.covers(in_tree, path) {
+            None
+        } else if self.copy.covers(in_tree, path) {
+            Some(Role::Verbatim)
         } else {
-            Role::Other
-        };
-        self.found.files.push(Input { role, ..Input::source(path, name) });
+            Some(if self.is_source(in_tree) { Role::Source } else { Role::Other })
+        }
     }
 
     fn is_source(&self, path: &Path) -> bool {
@@ -279,9 +206,3 @@ impl Finder<'_> {
         known || self.extensions.iter().any(chosen)
     }
 }
-
-fn is_skipped(name: &OsStr) -> bool {
-    SKIPPED_NAMES.iter().any(|skipped| name == *skipped)
-}
-
-const LOOP: &str = "it is a symbolic link to a folder above itself";

@@ -2,25 +2,16 @@
 //!
 //! The headers that they include are read too, to tell the project's names from CUDA's.
 
-use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 
-use super::{Input, Translated, Translator};
-use crate::engine::options::Options;
-use crate::engine::preprocess::Include;
-use crate::engine::{Engine, FileFacts, Source, tree_path};
+use super::reader::{TreeReader, read_from_disk};
+use super::search::name_from_top;
+use super::{Directive, File, Found, Input, Inputs, Reader, Role, Survey, Translated, Translator};
+use crate::engine::{Engine, Source};
 use crate::error::{Error, Result};
-use crate::fs::Stamp;
-use crate::fs::{Digest, TreePath, absolute, files};
-use crate::parallel::prelude::*;
-
-/// At most this many headers are read, the nearest first, so that a vast library costs little.
-const MOST_HEADERS: usize = 256;
-
-/// A folder with one of these is the toolkit's, and nothing in it is the project's.
-const TOOLKIT_HEADERS: [&str; 2] = ["cuda_runtime_api.h", "hip/hip_runtime_api.h"];
+use crate::fs::{Stamp, TreePath, absolute};
 
 /// A file's text, and where it counts as lying.
 pub struct Loose {
@@ -34,99 +25,65 @@ pub fn loose_root() -> Result<PathBuf> {
 }
 
 /// Returns what `each` makes of every file, in order. Diagnostics name a file from `shown_from`, or else
-/// by its last part. One file starts no thread.
+/// by its last part.
 pub fn translate_loose<T: Send>(
     translator: &Translator,
     files: Vec<Loose>,
     shown_from: Option<&Path>,
     each: impl Fn(&Translated<'_>) -> T + Sync,
 ) -> Result<Vec<T>> {
-    let engine = translator.engine()?;
-    let analyse = |Loose { path, bytes }| {
+    let (mut inputs, mut texts) = (Inputs::default(), FxHashMap::default());
+    for Loose { path, bytes } in files {
+        let name = path.file_name().and(name_from_top(&absolute(&path)?));
+        let name = name.ok_or_else(|| Error::at(&path, "it is not the name of a file"))?;
+        inputs.files.push(Input::source(path.clone(), name));
+        texts.insert(path, bytes);
+    }
+    let show = |file: Translated<'_>| {
+        let path = &file.input.path;
         let within = shown_from.and_then(|root| path.strip_prefix(root).ok()).and_then(TreePath::new);
         let name = within.or_else(|| TreePath::new(Path::new(path.file_name()?)));
-        let name = name.ok_or_else(|| Error::at(&path, "it is not the name of a file"))?;
-        let source = engine.analyse(&full_name(&path)?, bytes)?;
-        let facts = engine.survey(&source);
-        Ok(((Input::source(path, name), source), facts))
+        let input = Input::source(path.clone(), name.unwrap_or_else(|| file.input.name.clone()));
+        let mut file = Translated { input: &input, ..file };
+        file.translation
+            .diagnostics
+            .iter_mut()
+            .for_each(|diagnostic| diagnostic.file = input.name.to_string());
+        each(&file)
     };
-    let (sources, mut facts): (Vec<_>, Vec<_>) = map(files, analyse).into_iter().collect::<Result<_>>()?;
-    facts.extend(survey_headers(engine, &sources)?);
-    let facts = engine.link(facts);
-    Ok(map(sources, |(input, source)| {
-        let mut translation = engine.translate(&source, &facts);
-        translation.diagnostics.iter_mut().for_each(|diagnostic| diagnostic.file = input.name.to_string());
-        let stamp = Stamp { digest: Digest::default(), executable: false };
-        each(&Translated { engine, facts: &facts, input: &input, source, translation, stamp })
-    }))
+    let (reader, mut results) = (LooseReader { texts, headers: TreeReader::new(&inputs) }, Vec::new());
+    Survey::with_reader(translator, &inputs, reader, &())?.translate(
+        |_, translated| Ok(translated.map(show)),
+        |_, result| {
+            results.extend(result);
+            Ok(())
+        },
+    )?;
+    Ok(results)
 }
 
-fn map<T: Send, U: Send>(items: Vec<T>, each: impl Fn(T) -> U + Sync + Send) -> Vec<U> {
-    if items.len() > 1 {
-        items.into_par_iter().map(each).collect()
-    } else {
-        items.into_iter().map(each).collect()
-    }
+struct LooseReader<'a> {
+    texts: FxHashMap<PathBuf, Vec<u8>>,
+    headers: TreeReader<'a>,
 }
 
-/// A path's name under [`loose_root`].
-fn full_name(path: &Path) -> Result<String> {
-    let full = absolute(path)?;
-    let name = full.ancestors().last().and_then(|root| TreePath::new(full.strip_prefix(root).ok()?));
-    Ok(name.map(|name| name.to_string()).unwrap_or_default())
-}
+impl Reader for LooseReader<'_> {
+    const MOST_WITHOUT_THREADS: usize = 16;
 
-/// The facts of the headers that these files reach. One that can't be read is the compiler's to report.
-fn survey_headers(engine: &Engine, sources: &[(Input, Source)]) -> Result<Vec<FileFacts>> {
-    let mut search = Search {
-        engine,
-        folders: searched_folders(engine.options())?,
-        tried: sources.iter().map(|(_, source)| (source.path().to_owned(), true)).collect(),
-        waiting: VecDeque::new(),
-    };
-    sources.iter().for_each(|(input, source)| search.follow(&input.path, source));
-    let mut facts = Vec::new();
-    while let Some((name, path)) = search.waiting.pop_front().filter(|_| facts.len() < MOST_HEADERS) {
-        if let Ok(header) = files::read_source(&path).and_then(|bytes| engine.analyse(&name, bytes)) {
-            search.follow(&path, &header);
-            facts.push(engine.survey(&header));
+    fn read(&self, engine: &Engine, file: &File) -> Result<Option<(Source, Stamp)>> {
+        match self.texts.get(&file.input.path) {
+            Some(text) => Ok(Some((engine.analyse(&file.name, text.clone())?, Stamp::default()))),
+            None => read_from_disk(engine, file).map(Some),
         }
     }
-    Ok(facts)
-}
 
-/// The `-I` folders, by name and by path.
-fn searched_folders(options: &Options) -> Result<Vec<(&str, PathBuf)>> {
-    let root = loose_root()?;
-    let folders = options.include_dirs.iter().map(|name| (name.as_str(), root.join(name)));
-    Ok(folders.filter(|(_, path)| !TOOLKIT_HEADERS.iter().any(|header| path.join(header).exists())).collect())
-}
-
-struct Search<'a> {
-    engine: &'a Engine,
-    folders: Vec<(&'a str, PathBuf)>,
-    /// Whether each name that was looked for is a file.
-    tried: FxHashMap<String, bool>,
-    waiting: VecDeque<(String, PathBuf)>,
-}
-
-impl Search<'_> {
-    fn follow(&mut self, path: &Path, source: &Source) {
-        let beside = (tree_path::folder(source.path()), path.parent().unwrap_or(path));
-        for Include { path: spelled, is_quoted, .. } in &source.includes {
-            let is_toolkits = self.engine.mappings().header(spelled).is_some();
-            let searched = self.folders.iter().map(|(name, path)| (*name, path.as_path()));
-            let places = is_quoted.then_some(beside).into_iter();
-            for (folder_name, folder) in places.chain(searched.filter(|_| *is_quoted || !is_toolkits)) {
-                let Some(name) = tree_path::join(folder_name, spelled) else { continue };
-                let is_found = self.tried.entry(name).or_insert_with_key(|name| {
-                    let path = folder.join(spelled.replace('\\', "/"));
-                    path.is_file().then(|| self.waiting.push_back((name.clone(), path))).is_some()
-                });
-                if *is_found {
-                    break;
-                }
-            }
-        }
+    fn admit(
+        &mut self,
+        includer: &File,
+        directive: &Directive,
+        found: &mut Found,
+        is_known: bool,
+    ) -> Result<Option<Role>> {
+        self.headers.admit(includer, directive, found, is_known)
     }
 }

@@ -43,7 +43,7 @@ impl Tree<'_> {
         if let Some(summary) = self.replay(&output, &manifest) {
             return Ok(Checked { summary, stale: Vec::new() });
         }
-        let (mut tally, mut stale) = (Tally::default(), Vec::new());
+        let (mut tally, mut stale, mut wanted) = (Tally::default(), Vec::new(), FxHashSet::default());
         let mut tell = |difference: Option<(Staleness, Vec<u8>)>| {
             let Some((staleness, text)) = difference else { return Ok(()) };
             stale.push(staleness);
@@ -51,15 +51,16 @@ impl Tree<'_> {
         };
         Survey::new(self.translator, self.inputs, self.observer)?.translate(
             |input, translated| {
+                let translated = translated.as_ref();
                 Ok((compare(&output, &Product::of(input, translated)?.0)?, translated.map(Contribution::new)))
             },
-            |_, (difference, entry)| {
+            |input, (difference, entry)| {
+                wanted.insert(input.output.clone());
                 tally.add(entry);
                 tell(difference)
             },
         )?;
         let summary = tally.finish(self.translator.engine()?);
-        let mut wanted: FxHashSet<_> = self.inputs.files.iter().map(|input| input.output.clone()).collect();
         for header in Product::compat_headers(&summary, self.translator.options()) {
             tell(compare(&output, &header)?)?;
             wanted.insert(header.name);

@@ -1,6 +1,6 @@
 //! A rule that Make, Ninja and CMake read.
 
-use std::path::{MAIN_SEPARATOR, Path};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use crate::error::{Error, Result};
 use crate::fs::depfile::{Rule, is_speakable};
@@ -25,9 +25,16 @@ pub fn refuse_other_file(path: &Path) -> Result<()> {
 }
 
 /// Folders are listed too, because a new file changes its folder's timestamp.
-pub fn write(path: &Path, target: &Path, inputs: &Inputs, config: &Config) -> Result<()> {
+pub fn write(
+    path: &Path,
+    target: &Path,
+    inputs: &Inputs,
+    also_read: &[PathBuf],
+    config: &Config,
+) -> Result<()> {
     let settings = config.file.iter().chain(&config.mappings).chain(&config.baseline);
-    let paths = inputs.files.iter().map(|input| &input.path).chain(&inputs.folders).chain(settings);
+    let paths =
+        inputs.files.iter().map(|input| &input.path).chain(&inputs.folders).chain(also_read).chain(settings);
     let mut needs: Vec<_> = paths.map(|path| name(path).unwrap_or_else(|| ALWAYS.into())).collect();
     needs.sort();
     let unspeakable =

@@ -1,6 +1,6 @@
 //! The record of what a run wrote. It is all that lets a later run replace or remove a file.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
 use serde::{Deserialize, Serialize};
@@ -9,18 +9,22 @@ use super::folder::OutputFolder;
 use super::stage::Stage;
 use crate::error::Result;
 use crate::fs::{Attempt, Digest, Fingerprint, TreePath};
+use crate::load::Trail;
 
 const FORMAT: u32 = 1;
 pub(crate) const FILE: &str = "manifest.json";
 /// The manifest of a commit under way, so that after a kill the files already moved are known as ours.
 const PENDING: &str = "manifest.pending.json";
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Manifest {
     format: u32,
     /// Covers the translator, the settings, every input, and `files`.
     fingerprint: Digest,
     pub files: BTreeMap<TreePath, Digest>,
+    /// The names that includes looked for in vain. A file that is no input may bring one of them.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub sought: BTreeSet<String>,
 }
 
 /// What an output folder says about earlier runs.
@@ -35,7 +39,13 @@ pub(crate) struct History {
 
 impl Manifest {
     pub fn new(inputs: Digest, files: BTreeMap<TreePath, Digest>) -> Self {
-        Self { format: FORMAT, fingerprint: fingerprint(inputs, &files), files }
+        Self { format: FORMAT, fingerprint: fingerprint(inputs, &files), files, sought: BTreeSet::new() }
+    }
+
+    /// The fingerprint covers only the inputs, so a run that depended on more records none.
+    pub fn after(self, trail: Trail) -> Self {
+        let fingerprint = if trail.left_the_inputs { Digest::default() } else { self.fingerprint };
+        Self { fingerprint, sought: trail.sought, ..self }
     }
 
     /// Whether this is the unedited record of a run on these inputs.

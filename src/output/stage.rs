@@ -53,6 +53,10 @@ impl<'a> Stage<'a> {
         self.create(name, executable)?.write_all(bytes).writing(&self.output.path(name))
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.state().moves.is_empty()
+    }
+
     /// A path for a file that the commit doesn't move.
     pub fn scratch(&self) -> PathBuf {
         self.fresh(&mut self.state())

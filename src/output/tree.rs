@@ -51,6 +51,9 @@ impl<'a> Tree<'a> {
     pub(super) fn replay(&self, output: &OutputFolder, manifest: &Manifest) -> Option<Summary> {
         let summary_name = TreePath::own(SUMMARY);
         let summary_digest = *manifest.files.get(&summary_name)?;
+        if self.inputs.names_passed_over().any(|name| manifest.sought.contains(name)) {
+            return None;
+        }
         let stamps: Option<Vec<_>> =
             self.inputs.files.par_iter().map(|input| Stamp::read(&input.path).ok()).collect();
         let mut all = self.fingerprint();

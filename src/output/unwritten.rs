@@ -13,7 +13,7 @@ pub fn summarise<T: Send>(
 ) -> Result<(Summary, Vec<T>)> {
     let (mut tally, mut results) = (Tally::default(), Vec::new());
     Survey::new(translator, inputs, observer)?.translate(
-        |_, translated| Ok((translated.map(Contribution::new), translated.map(&each))),
+        |_, translated| Ok((translated.as_ref().map(Contribution::new), translated.as_ref().map(&each))),
         |_, (entry, result)| {
             tally.add(entry);
             results.extend(result);

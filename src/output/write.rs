@@ -35,6 +35,8 @@ pub struct Written {
     pub kept: Vec<PathBuf>,
     /// What was wrong with the manifest, if it couldn't be used.
     pub damage: Option<String>,
+    /// The files beyond the inputs that the sources include.
+    pub also_read: Vec<PathBuf>,
 }
 
 impl Tree<'_> {
@@ -90,12 +92,15 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    fn run(self, tree: &Tree<'_>, survey: Survey<'_>) -> Result<Written> {
+    fn run(self, tree: &Tree<'_>, mut survey: Survey<'_>) -> Result<Written> {
+        let trail = std::mem::take(&mut survey.trail);
         let mut done = Written { damage: self.history.damage.clone(), ..Written::default() };
+        done.also_read = survey.reached().iter().map(|file| file.input.path.clone()).collect();
         let (mut tally, mut inputs, mut files) = (Tally::default(), tree.fingerprint(), BTreeMap::new());
         let mut reports = tree.reports.then(|| Reports::new(|| self.stage.scratch())).transpose()?;
         survey.translate(
             |input, translated| {
+                let translated = translated.as_ref();
                 let (product, stamp) = Product::of(input, translated)?;
                 let fragments = translated.filter(|_| tree.reports).map(Fragments::new);
                 Ok((stamp, self.put(&product)?, translated.map(Contribution::new), fragments))
@@ -134,7 +139,10 @@ impl Writer<'_> {
         files.insert(name, digest);
 
         let removals = self.removals(&files, tree.force, &mut done)?;
-        Manifest::new(inputs.finish(), files).commit(self.output, self.stage, &removals)?;
+        let manifest = Manifest::new(inputs.finish(), files).after(trail);
+        if manifest != self.history.manifest || !self.stage.is_empty() {
+            manifest.commit(self.output, self.stage, &removals)?;
+        }
         Ok(done)
     }
 

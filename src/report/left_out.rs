@@ -1,15 +1,39 @@
-//! Warns of headers that a source includes from beside itself, and that the paths given didn't take in.
+//! Says what a tree leaves out. Warns of headers that a source includes from beside itself, and that the paths given didn't take in.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use super::{Summary, counted, terminal};
+use super::{Summary, counted, grouped, terminal};
 use crate::error::Result;
 use crate::fs::absolute;
 use crate::load::config::Config;
-use crate::load::{Globs, Inputs};
+use crate::load::{Bulk, Globs, Inputs};
 
 const SHOWN: usize = 10;
+
+/// One line on the files that were not taken for the project's own, if there are any.
+pub fn bulk(inputs: &Inputs, taken: &[PathBuf]) -> Option<String> {
+    const NAMED: usize = 3;
+    let taken: BTreeSet<_> = taken.iter().collect();
+    let left_out: Vec<_> = inputs.left_out.iter().filter(|(_, path)| !taken.contains(path)).collect();
+    let describe = |group: &[&(Bulk, PathBuf)]| {
+        let what = match group[0].0 {
+            Bulk::Environment => "installed packages",
+            Bulk::Toolkit => "a toolkit",
+            Bulk::BuildFolder => "a build folder",
+            Bulk::RepeatedLink => "linked again",
+            Bulk::Ignored => "ignored by Git",
+            Bulk::Built => "built",
+        };
+        let shown = |path: &Path| path.strip_prefix(".").unwrap_or(path).display().to_string();
+        let names = Vec::from_iter(group.iter().take(NAMED).map(|(_, path)| shown(path))).join(", ");
+        let more = (group.len() > NAMED).then(|| format!(" and {} more", grouped(group.len() - NAMED)));
+        format!("{}{} ({what})", terminal::printable(&names), more.unwrap_or_default())
+    };
+    let groups: Vec<_> = left_out.chunk_by(|one, next| one.0 == next.0).map(describe).collect();
+    let has_remedy = left_out.iter().any(|(why, _)| *why != Bulk::RepeatedLink);
+    (!groups.is_empty()).then(|| groups.join("; ") + if has_remedy { "; --all-files takes them" } else { "" })
+}
 
 pub fn warn(summary: &Summary, inputs: &Inputs, config: &Config) -> Result<()> {
     let headers = find(summary, inputs, config)?;

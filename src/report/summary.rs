@@ -10,7 +10,6 @@ use crate::engine::compat;
 use crate::engine::diagnostic::Diagnostic;
 use crate::engine::mapping::LibraryId;
 use crate::engine::translation::ChangeKind;
-use crate::engine::tree_path::file_name;
 use crate::load::Translated;
 
 /// How `report.json` and `summary.json` begin.
@@ -95,7 +94,7 @@ pub struct Contribution {
 
 impl Contribution {
     pub fn new(translated: &Translated<'_>) -> Self {
-        let Translated { engine, facts, input, source, translation, .. } = translated;
+        let Translated { engine, includes, input, source, translation, .. } = translated;
         let mut kinds = BTreeMap::new();
         let mut libraries: BTreeMap<_, _> =
             translation.libraries.iter().map(|library| (library, 0)).collect();
@@ -106,19 +105,17 @@ impl Contribution {
             }
         }
         let path = input.name.to_string();
-        let includes: Vec<_> = facts.includes_of(&path).map(str::to_owned).collect();
-        let found: FxHashSet<_> = includes.iter().map(|path| file_name(path)).collect();
         let outside =
-            source.includes.iter().filter(|it| it.is_quoted && !found.contains(file_name(&it.path)));
+            source.includes.iter().zip(includes).filter(|(it, target)| it.is_quoted && target.is_none());
         let file = FileSummary {
-            outside_includes: outside.map(|include| include.path.clone()).collect(),
+            outside_includes: outside.map(|(include, _)| include.path.clone()).collect(),
             output: (input.output != input.name).then(|| input.output.to_string()),
             changes: translation.changes.len(),
             libraries: libraries
                 .keys()
                 .map(|&library| engine.mappings().library(library).id.clone())
                 .collect(),
-            includes,
+            includes: includes.iter().flatten().map(|name| name.to_string()).collect(),
             path,
         };
         let (diagnostics, omitted) = bounded(&translation.diagnostics);

@@ -54,7 +54,7 @@ pub fn run(source: &Source, project: &ProjectFacts, options: &Options, mappings:
     let Some(file) = project.view(source.path()) else {
         return run(
             source,
-            &ProjectFacts::new(vec![FileFacts::new(source, mappings)], options),
+            &ProjectFacts::new(vec![(FileFacts::new(source, mappings), Vec::new())]),
             options,
             mappings,
         );

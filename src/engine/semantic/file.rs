@@ -34,7 +34,6 @@ pub struct FileFacts {
 
 pub struct IncludeFact {
     pub path: String,
-    pub is_quoted: bool,
     /// It lies inside braces, where no other header can be included.
     pub is_nested: bool,
     /// The library whose header has this path.
@@ -133,7 +132,6 @@ impl FileFacts {
         let syntax = Syntax::new(source);
         let include = |include: &Include| IncludeFact {
             path: include.path.clone(),
-            is_quoted: include.is_quoted,
             is_nested: source
                 .directive_of(include.token)
                 .is_some_and(|line| source.tokens().enclosing(line.start).is_some()),

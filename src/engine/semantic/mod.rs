@@ -17,7 +17,6 @@ use include_graph::{IncludeGraph, Towards};
 use pastes::{Pastes, Patterns};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::engine::options::Options;
 use crate::engine::syntax::Entity;
 
 pub struct ProjectFacts {
@@ -49,8 +48,8 @@ pub struct ProjectFacts {
 }
 
 impl ProjectFacts {
-    pub(crate) fn new(mut files: Vec<FileFacts>, options: &Options) -> Self {
-        files.sort_by(|one, other| one.path.cmp(&other.path));
+    pub(crate) fn new(files: Vec<(FileFacts, Vec<Option<usize>>)>) -> Self {
+        let (mut files, graph) = IncludeGraph::sorting(files);
         let (mut initializing_classes, mut device_methods) =
             (FxHashSet::default(), FxHashMap::<_, Vec<_>>::default());
         for (index, file) in files.iter_mut().enumerate() {
@@ -60,7 +59,6 @@ impl ProjectFacts {
                 device_methods.entry(method.name.clone()).or_default().push((index, method));
             }
         }
-        let graph = IncludeGraph::new(&files, options);
         let aliases = Aliases::new(files.iter_mut().flat_map(|file| std::mem::take(&mut file.aliases)));
         let all_declared = || files.iter().flat_map(|file| &file.declared);
         let defined: FxHashSet<_> = all_declared()
@@ -137,13 +135,6 @@ impl ProjectFacts {
 
     fn index(&self, path: &str) -> Option<usize> {
         self.files.binary_search_by(|file| file.path.as_str().cmp(path)).ok()
-    }
-
-    /// The files of the tree that a file includes directly.
-    pub fn includes_of(&self, path: &str) -> impl Iterator<Item = &str> {
-        let included =
-            self.index(path).into_iter().flat_map(|file| self.graph.neighbours(file, Towards::Included));
-        included.map(|file| self.files[file].path.as_str())
     }
 
     /// `None` for a file that wasn't surveyed.

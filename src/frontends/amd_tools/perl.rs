@@ -9,7 +9,6 @@ use super::{Outcome, Request, SHARED_FLAGS, Warning};
 use crate::engine::diagnostic::Code;
 use crate::error::Result;
 use crate::frontends::Exit;
-use crate::load::loose_root;
 use crate::report::terminal;
 
 const FLAGS: Flags = Flags { tool: "hipify-perl", grammar: Grammar::Perl, list: &[SHARED_FLAGS, OWN_FLAGS] };
@@ -58,7 +57,7 @@ fn run_from(mut request: Request, arguments: &[OsString]) -> Result<Exit> {
         terminal::tell(&(USAGE.to_owned() + &FLAGS.help()));
     }
     if request.version {
-        let rocm = request.config()?.options(&loose_root()?, &mut drop)?.rocm;
+        let rocm = request.config()?.options(&mut drop)?.rocm;
         terminal::tell(&format!("HIP version {rocm}.0\n"));
     }
     if request.help || (request.version && request.paths.is_empty()) {

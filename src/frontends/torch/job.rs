@@ -8,14 +8,16 @@ use rayon::prelude::*;
 use super::custom_map::{self, CustomMap};
 use super::places::{Destination, Planner};
 use super::products::Products;
-use super::reach::{File, Reader};
+use super::reach::ExtensionReader;
 use super::renames::{pytorch_would_change, spread_to_includers};
 use super::request::{Folders, Request};
 use super::selection::{Root, Selection};
 use crate::engine::diagnostic::Diagnostic;
 use crate::engine::translation::Translation;
-use crate::engine::{Engine, ProjectFacts, Source};
-use crate::error::Result;
+use crate::engine::{Engine, Source};
+use crate::error::{Error, Result};
+use crate::fs::Digest;
+use crate::load::{Input, Inputs, Role, Survey, Translator, name_from_top};
 
 // Scripts compare these, so they are PyTorch's to the letter.
 const WRITTEN: &str = "[ok]";
@@ -36,31 +38,42 @@ pub struct Job<'a> {
     folders: &'a Folders,
     /// They are the first of the files.
     roots: Vec<Root>,
-    files: Vec<File>,
-    facts: ProjectFacts,
+    survey: Survey<'a, ExtensionReader<'a>>,
+    /// For each file, those that it includes, in order.
+    includes: Vec<Vec<usize>>,
 }
 
 impl<'a> Job<'a> {
-    pub fn read(request: &Request, folders: &'a Folders, engine: &'a Engine) -> Result<Self> {
+    pub fn read(request: &'a Request, folders: &'a Folders, translator: &'a Translator) -> Result<Self> {
         let by_default = Some(folders.project.join(custom_map::DEFAULT_FILE)).filter(|path| path.is_file());
         let custom_map =
             request.custom_map.clone().or(by_default).map(|path| CustomMap::read(&path)).transpose()?;
         let selection = Selection::new(request, folders);
-        let roots = selection.roots()?;
-        let reader =
-            Reader { engine, folders, selection: &selection, custom_map: &custom_map.unwrap_or_default() };
-        let (files, facts) = reader.read(&roots)?;
-        Ok(Self { engine, folders, roots, files, facts: engine.link(facts) })
+        let (roots, mut inputs) = (selection.roots()?, Inputs::default());
+        for Root { path, .. } in &roots {
+            folders.name(path)?;
+            let name = name_from_top(path).ok_or_else(|| Error::at(path, "it is not the name of a file"))?;
+            inputs.files.push(Input::source(path.clone(), name));
+        }
+        let reader = ExtensionReader { selection, custom_map: custom_map.unwrap_or_default() };
+        let survey = Survey::with_reader(translator, &inputs, reader, &())?;
+        let includes =
+            survey.files.iter().map(|file| file.includes.iter().flatten().copied().collect()).collect();
+        Ok(Self { engine: translator.engine()?, folders, roots, survey, includes })
     }
 
     /// `None` for a file that is never translated.
     fn source(&self, file: usize) -> Option<&Source> {
-        self.files[file].source.as_ref().filter(|_| self.files[file].is_admitted)
+        self.survey.files[file].source().filter(|_| self.survey.files[file].input.role == Role::Source)
+    }
+
+    fn path(&self, file: usize) -> &PathBuf {
+        &self.survey.files[file].input.path
     }
 
     /// A place for each file's translation.
     pub fn no_translations(&self) -> Vec<Option<Translation>> {
-        vec![None; self.files.len()]
+        vec![None; self.includes.len()]
     }
 
     pub fn translate(
@@ -71,7 +84,7 @@ impl<'a> Job<'a> {
         let wanted =
             translations.par_iter_mut().with_max_len(2).enumerate().filter(|(file, _)| is_wanted(*file));
         wanted.for_each(|(file, translation)| {
-            *translation = self.source(file).map(|source| self.engine.translate(source, &self.facts));
+            *translation = self.source(file).map(|source| self.survey.translation(source));
         });
     }
 
@@ -84,13 +97,16 @@ impl<'a> Job<'a> {
     ) -> Vec<bool> {
         let surely_changes = |file: usize| {
             self.source(file).is_some_and(|source| {
-                self.files[file].is_mapped
+                // The custom map changed it.
+                self.survey.files[file]
+                    .stamp()
+                    .is_some_and(|stamp| stamp.digest != Digest::of(source.bytes()))
                     || planner.moves(source)
                     || pytorch_would_change(source, self.engine.mappings())
             })
         };
-        let includes: Vec<_> = self.files.iter().map(|file| &file.includes[..]).collect();
-        let mut has_output: Vec<_> = (0..self.files.len()).into_par_iter().map(surely_changes).collect();
+        let includes: Vec<_> = self.includes.iter().map(Vec::as_slice).collect();
+        let mut has_output: Vec<_> = (0..self.includes.len()).into_par_iter().map(surely_changes).collect();
         spread_to_includers(&mut has_output, &includes);
         self.translate(translations, |file| !has_output[file]);
         for (has_output, translation) in has_output.iter_mut().zip(translations) {
@@ -105,19 +121,19 @@ impl<'a> Job<'a> {
         planner: &mut Planner<'_>,
         has_output: &[bool],
     ) -> Result<BTreeMap<usize, Destination>> {
-        let chosen = (0..self.files.len()).filter(|&file| has_output[file]);
+        let chosen = (0..self.includes.len()).filter(|&file| has_output[file]);
         let mut sources: Vec<_> = chosen.filter_map(|file| Some((file, self.source(file)?))).collect();
         sources.sort_by_cached_key(|(_, source)| (planner.gets_suffix(source), source.path()));
         let (mut places, mut outputs, mut compat_folders) =
             (BTreeMap::new(), BTreeMap::new(), BTreeMap::new());
         for (file, source) in sources {
-            let place = planner.place(source, &self.files[file].path)?;
+            let place = planner.place(source, self.path(file))?;
             outputs.insert(source.path().to_owned(), self.folders.name(&place.output)?);
             compat_folders.insert(source.path().to_owned(), self.folders.name(&place.compat)?);
             places.insert(file, place);
         }
-        self.facts.rename_files(outputs);
-        self.facts.move_compat_headers(compat_folders);
+        self.survey.facts.rename_files(outputs);
+        self.survey.facts.move_compat_headers(compat_folders);
         Ok(places)
     }
 
@@ -129,7 +145,7 @@ impl<'a> Job<'a> {
         let (mut products, is_read) = (Products::default(), self.read_by_build());
         for (&file, place) in places {
             if let (Some(source), Some(translation)) = (self.source(file), &translations[file]) {
-                let spare_source = (!is_read[file]).then(|| self.files[file].path.clone());
+                let spare_source = (!is_read[file]).then(|| self.path(file).clone());
                 products.add(place, source, translation, spare_source);
             }
         }
@@ -139,7 +155,7 @@ impl<'a> Job<'a> {
 
     /// For each file, whether the build reads it. The others only lie in a header folder.
     fn read_by_build(&self) -> Vec<bool> {
-        let mut is_read = vec![false; self.files.len()];
+        let mut is_read = vec![false; self.includes.len()];
         for root in (0..self.roots.len()).filter(|&root| !self.roots[root].is_spare) {
             self.visit(root, &mut is_read);
         }
@@ -152,7 +168,7 @@ impl<'a> Job<'a> {
         while let Some(file) = waiting.pop() {
             if !std::mem::replace(&mut is_seen[file], true) {
                 order.push(file);
-                waiting.extend(self.files[file].includes.iter().rev());
+                waiting.extend(self.includes[file].iter().rev());
             }
         }
         order
@@ -163,11 +179,11 @@ impl<'a> Job<'a> {
         places: &BTreeMap<usize, Destination>,
         written: &BTreeSet<&Path>,
     ) -> Vec<FileResult> {
-        let (mut is_seen, has_copy) = (vec![false; self.files.len()], self.folders.has_copy());
+        let (mut is_seen, has_copy) = (vec![false; self.includes.len()], self.folders.has_copy());
         let mut results = Vec::new();
         for root in 0..self.roots.len() {
             for file in self.visit(root, &mut is_seen) {
-                let path = self.files[file].path.clone();
+                let path = self.path(file).clone();
                 // PyTorch's hipify meets such a file twice, and reports the second time.
                 let is_met_again = self.roots.get(file).is_some_and(|named| file > root || named.is_repeated);
                 let (hipified_path, status) = match places.get(&file).map(|place| place.output.clone()) {
@@ -190,8 +206,8 @@ impl<'a> Job<'a> {
     /// Leaves out the headers that the build doesn't read.
     pub fn diagnostics(&self, translations: &[Option<Translation>]) -> Vec<Diagnostic> {
         let is_read = self.read_by_build();
-        let mut read: Vec<_> = (0..self.files.len()).filter(|&file| is_read[file]).collect();
-        read.sort_by_key(|&file| &self.files[file].path);
+        let mut read: Vec<_> = (0..self.includes.len()).filter(|&file| is_read[file]).collect();
+        read.sort_by_key(|&file| self.path(file));
         let translated = read.into_iter().filter_map(|file| translations[file].as_ref());
         let mut all: Vec<_> = translated.flat_map(|translation| translation.diagnostics.clone()).collect();
         all.dedup_by(|one, other| {

@@ -1,7 +1,7 @@
 //! Stands in for PyTorch's hipify: its file names, its choice of files, and outputs beside their sources.
 //!
-//! A [`Request`] holds the keywords of its `hipify()`. `selection` turns them into files, `reach` reads
-//! those and what they include, `renames` says which get an output, `places` says where, and `products`
+//! A [`Request`] holds the keywords of its `hipify()`. `selection` turns them into files, `reach` says
+//! which of their includes are read, `renames` says which get an output, `places` says where, and `products`
 //! writes. `run` and `job` put those together.
 
 pub mod command;

@@ -6,9 +6,7 @@ use serde::Deserialize;
 
 use crate::error::{Error, Result};
 use crate::fs::Attempt;
-
-/// A folder with one of these is ROCm's, CUDA's or PyTorch's. Builds search it, and nothing in it is translated.
-const INSTALLED_HEADERS: [&str; 3] = ["hip/hip_version.h", "crt/host_defines.h", "ATen/ATen.h"];
+use crate::load::Provider;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -75,9 +73,8 @@ impl Folders {
             absolute(&request.output_directory)?
         };
         let searched = request.header_include_dirs.iter().map(|folder| normal(&output.join(folder)));
-        let is_projects =
-            |folder: &PathBuf| !INSTALLED_HEADERS.iter().any(|header| folder.join(header).exists());
-        let searched = searched.filter(is_projects).collect();
+        // Builds search ROCm, CUDA and PyTorch too, and nothing in those is translated.
+        let searched = searched.filter(|folder| Provider::of(folder) == Provider::Project).collect();
         let root = output.ancestors().last().unwrap_or(&output).to_owned();
         Ok(Self { project, output, searched, root })
     }

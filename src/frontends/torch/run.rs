@@ -10,7 +10,7 @@ use crate::engine::diagnostic::Diagnostic;
 use crate::engine::options::Options;
 use crate::error::{Error, Result};
 use crate::load::config::Config;
-use crate::load::{Inputs, Role, Translator};
+use crate::load::{self, Inputs, Role, Search, Translator};
 use crate::output::Tree;
 
 #[derive(Default)]
@@ -38,7 +38,7 @@ pub fn scan(request: &Request, config: &Config) -> Result<Outcome> {
     let request = Request { output_directory: request.project_directory.clone(), ..request.clone() };
     let folders = Folders::new(&request)?;
     let (translator, warnings) = translator(config, &folders)?;
-    let job = Job::read(&request, &folders, translator.engine()?)?;
+    let job = Job::read(&request, &folders, &translator)?;
     let mut translations = job.no_translations();
     job.translate(&mut translations, |_| true);
     Ok(Outcome {
@@ -55,7 +55,7 @@ pub fn hipify(request: &Request, config: &Config) -> Result<Outcome> {
     if folders.has_copy() {
         copy_project(&folders)?;
     }
-    let mut job = Job::read(request, &folders, translator.engine()?)?;
+    let mut job = Job::read(request, &folders, &translator)?;
     let mut planner = Planner::new(&folders, request.is_pytorch_extension)?;
     let mut translations = job.no_translations();
     let has_output = job.choose_outputs(&planner, &mut translations);
@@ -77,21 +77,22 @@ pub fn hipify(request: &Request, config: &Config) -> Result<Outcome> {
 
 fn translator(config: &Config, folders: &Folders) -> Result<(Translator, Vec<String>)> {
     let mut notes = Vec::new();
-    let options = Options {
-        include_dirs: folders.searched.iter().filter_map(|folder| folders.name(folder).ok()).collect(),
-        // A wrong guess would send an include to another file's output.
-        guesses_includes: false,
-        ..config.options(&folders.root, &mut |note| notes.push(note))?
-    };
-    Ok((Translator::with_mapping_files(options, &config.mappings)?, notes))
+    let mut search = Search::new(&folders.root, &folders.searched)?;
+    // A wrong guess would send an include to another file's output.
+    search.guesses = false;
+    Ok((config.translator_with(search, &mut |note| notes.push(note))?, notes))
 }
 
 /// Keeps the output folder's copy of the project level with it, losing no edit that was made there.
 fn copy_project(folders: &Folders) -> Result<()> {
     let paths = std::slice::from_ref(&folders.project);
-    let mut inputs = Inputs::find(paths, &Default::default(), Some(&folders.output))?;
+    let mut inputs = Inputs::find(
+        paths,
+        &load::Selection { all_files: true, ..Default::default() },
+        Some(&folders.output),
+    )?;
     inputs.files.iter_mut().for_each(|input| input.role = Role::Verbatim);
-    let translator = Translator::new(Options::default(), Vec::new());
+    let translator = Translator::new(Options::default(), Vec::new(), Search::default());
     let copied = Tree { reports: false, ..Tree::new(&translator, &inputs, &folders.output) }.write();
     // This front end has no such flag.
     let reword =

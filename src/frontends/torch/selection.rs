@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use glob::Pattern;
 use rustc_hash::FxHashMap;
 use walkdir::{DirEntry, WalkDir};
 
 use super::request::{Folders, Request, normal};
 use crate::error::Result;
+use crate::load::Pattern;
 
 use crate::engine::torch_paths::{self, OWN_FOLDER};
 use crate::fs::Attempt;
@@ -40,7 +40,8 @@ impl<'a> Selection<'a> {
 
     /// Whether a file may be translated.
     pub fn admits(&self, path: &Path) -> bool {
-        let any = |patterns: &[Pattern]| patterns.iter().any(|pattern| pattern.matches_path(path));
+        let any =
+            |patterns: &[Pattern]| patterns.iter().any(|pattern| pattern.matches(&path.to_string_lossy()));
         any(&self.includes) && !any(&self.ignores)
     }
 
@@ -126,7 +127,7 @@ fn walk(top: &Path, skipped_at_top: &[&str]) -> Result<Vec<PathBuf>> {
 /// A pattern as it is, and as it reads from the output folder.
 fn patterns(text: &str, request: &Request, folders: &Folders) -> Vec<Pattern> {
     let under = |folder: &Path, rest: &Path| {
-        let folder = Pattern::escape(&folder.to_string_lossy());
+        let folder = globset::escape(&folder.to_string_lossy());
         pattern(&Path::new(&folder).join(rest).to_string_lossy())
     };
     let spellings = [
@@ -155,5 +156,7 @@ fn pattern(text: &str) -> Option<Pattern> {
         }
     }
     // To `fnmatch`, a bracket that isn't closed is a letter.
-    Pattern::new(&single_stars).or_else(|_| Pattern::new(&single_stars.replace('[', "[[]"))).ok()
+    Pattern::new(&single_stars, false)
+        .or_else(|_| Pattern::new(&single_stars.replace('[', "[[]"), false))
+        .ok()
 }

@@ -6,13 +6,13 @@ use std::{env, fs};
 
 use clap::ValueHint;
 
-use super::{Libraries, Location, Objects, Provider, Unit, search_folders};
+use super::{Libraries, Objects, Unit, search_folders, search_of};
 use crate::engine::diagnostic::{Diagnostic, Severity};
 use crate::error::{Error, Result};
 use crate::frontends::Exit;
 use crate::fs::{Attempt, absolute, is_stored_file, real, tree_root, write_if_changed};
+use crate::load::Globs;
 use crate::load::config::{Config, CudaArch};
-use crate::load::{Globs, Translator};
 use crate::report::findings::FindingsArgs;
 use crate::report::{Summary, terminal};
 use crate::toolchain::gcc::{Argument, Call};
@@ -97,14 +97,10 @@ impl Runner {
         let Some((source, _)) = call.sources().next() else { return self.run(&call.program, &call.words()) };
         let config = self.config(Some(source))?;
         let folders = search_folders(call)?;
-        let mut options = config.options(Path::new(""), &mut terminal::note)?;
-        let own_folders = folders.iter().filter(|folder| folder.owner == Provider::Project);
-        options.include_dirs = own_folders.map(|folder| folder.location.place.clone()).collect();
-        let translator = Translator::with_mapping_files(options, &config.mappings)?;
+        let translator = config.translator_with(search_of(&folders), &mut terminal::note)?;
         let verbatim = Verbatim::new(&config)?;
-        let is_verbatim = |file: &Location| verbatim.as_ref().is_some_and(|verbatim| verbatim.covers(file));
-        let Unit { mut call, diagnostics, mirror } =
-            Unit::new(call, &folders, translator.engine()?, &is_verbatim)?;
+        let is_verbatim = |place: &str| verbatim.as_ref().is_some_and(|verbatim| verbatim.covers(place));
+        let Unit { mut call, diagnostics, mirror } = Unit::new(call, &folders, &translator, &is_verbatim)?;
         if !self.report(diagnostics, &config)? {
             return Ok(Exit::CHECK_FAILED);
         }
@@ -195,8 +191,8 @@ impl Verbatim {
         Ok(Some(Self { globs, real_root: real(&root)?, root }))
     }
 
-    fn covers(&self, file: &Location) -> bool {
-        let full = Path::new("/").join(&file.place);
+    fn covers(&self, place: &str) -> bool {
+        let full = Path::new("/").join(place);
         full.strip_prefix(&self.real_root).is_ok_and(|name| self.globs.covers(name, &self.root.join(name)))
     }
 }

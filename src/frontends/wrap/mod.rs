@@ -13,5 +13,5 @@ mod unit;
 
 pub use libraries::Libraries;
 pub use objects::{Objects, members};
-pub use reach::{Location, Provider};
+pub use reach::search_of;
 pub use unit::{Unit, search_folders};

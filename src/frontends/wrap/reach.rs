@@ -6,15 +6,17 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use memchr::memmem;
 use rustc_hash::FxHashMap;
 
 use crate::engine::edit::{self, Edit};
 use crate::engine::lex::Kind;
-use crate::engine::preprocess::{Include, directive_name};
+use crate::engine::preprocess::directive_name;
 use crate::engine::{Engine, Source, tree_path};
 use crate::error::{Error, Result};
-use crate::fs::{Attempt, read_source};
+use crate::fs::{Attempt, Stamp, TreePath, read_source};
+use crate::load::{
+    self, Directive, Found, Input, Inputs, Provider, Reader, Resolver, Role, Search, Survey, Translator,
+};
 
 /// A file or folder, by its three names.
 #[derive(Clone, Debug)]
@@ -40,15 +42,18 @@ impl Location {
             return Ok(None);
         }
         let name = tree_path::file_name(spelled);
-        Ok(Self::of_folder(&spelled[..spelled.len() - name.len()])?.file(name))
+        let folder = Self::of_folder(&spelled[..spelled.len() - name.len()])?;
+        Ok(tree_path::join(&folder.place, name).map(|place| Self {
+            real: folder.real.join(name),
+            place,
+            spelled: spelled.into(),
+        }))
     }
 
-    /// The file that an include means, if it is in this folder.
-    pub fn file(&self, include: &str) -> Option<Self> {
-        let real = Some(self.real.join(include)).filter(|real| real.is_file())?;
+    /// How the compiler names what an include means in this folder.
+    fn spell(&self, include: &str) -> String {
         let joint = if self.spelled.is_empty() || self.spelled.ends_with('/') { "" } else { "/" };
-        let spelled = format!("{}{joint}{include}", self.spelled);
-        Some(Self { real, place: tree_path::join(&self.place, include)?, spelled })
+        format!("{}{joint}{include}", self.spelled)
     }
 
     pub fn parent(&self) -> Self {
@@ -56,30 +61,6 @@ impl Location {
             real: self.real.parent().unwrap_or(&self.real).to_owned(),
             place: tree_path::folder(&self.place).into(),
             spelled: self.spelled[..self.spelled.len() - tree_path::file_name(&self.spelled).len()].into(),
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Provider {
-    Project,
-    /// ROCm's or the system's: searched, and never translated.
-    Installed,
-    /// NVIDIA's, which must not be searched: its Thrust would hide ROCm's.
-    Toolkit,
-}
-
-impl Provider {
-    pub fn of(folder: &Path) -> Self {
-        let is_toolkit = |folder: &Path| folder.join("crt/host_config.h").is_file();
-        let is_rocm = |folder: &Path| folder.join("hip/hip_runtime_api.h").is_file();
-        let near = || folder.ancestors().take(2);
-        if folder.starts_with("/usr/include") || folder.starts_with("/usr/lib/gcc") || near().any(is_rocm) {
-            Self::Installed
-        } else if near().any(is_toolkit) {
-            Self::Toolkit
-        } else {
-            Self::Project
         }
     }
 }
@@ -97,192 +78,220 @@ impl SearchFolder {
     }
 }
 
+/// The search that the compiler will make.
+pub fn search_of(folders: &[SearchFolder]) -> Search {
+    let mut search = Search::default();
+    search.folders.extend(folders.iter().map(|folder| load::SearchFolder {
+        path: folder.location.real.clone(),
+        name: folder.location.place.clone(),
+        provider: folder.owner,
+        is_for_quotes_only: folder.rank == 0,
+    }));
+    search
+}
+
+/// A compile translates PyTorch's headers like the project's, since they may be those of a build for CUDA.
+pub fn provider_of(folder: &Path) -> Provider {
+    Some(Provider::of(folder)).filter(|provider| *provider != Provider::PyTorch).unwrap_or(Provider::Project)
+}
+
 pub struct File {
     pub location: Location,
-    pub source: Source,
     pub is_system: bool,
+    /// nvcc would compile it as CUDA.
+    is_cuda: bool,
+    /// The place of the folder that it was found in.
+    found_in: Option<String>,
+    /// The place of the same file, if that was reached before through another link.
+    first_place: Option<String>,
 }
 
 pub struct Reached<'a> {
-    engine: &'a Engine,
+    translator: &'a Translator,
     /// In the order of the search.
     pub folders: &'a [SearchFolder],
     /// By place.
     pub files: BTreeMap<String, File>,
+    /// The texts that stand for parts of the command line, by place.
+    pub made: BTreeMap<String, String>,
     /// The places of folders that an include passes through, as in `a/../b.h`.
     pub passed_folders: BTreeSet<String>,
     /// The places of folders that the compiler must see only in the mirror.
     pub hidden_folders: BTreeSet<String>,
     /// The folders of files with an `#include MACRO`.
     pub computing_folders: Vec<Location>,
-    /// For each place, the file that it stands for.
-    identities: FxHashMap<String, PathBuf>,
     /// For each file, the first of its places.
     first_places: FxHashMap<PathBuf, String>,
-    waiting: Vec<Waiting>,
-}
-
-struct Waiting {
-    location: Location,
-    is_system: bool,
-    is_cuda: bool,
-    /// The search folder that it was found in.
-    found_in: Option<String>,
 }
 
 impl<'a> Reached<'a> {
-    pub fn new(engine: &'a Engine, folders: &'a [SearchFolder]) -> Self {
+    /// The translator's search must be that of these folders.
+    pub fn new(translator: &'a Translator, folders: &'a [SearchFolder]) -> Self {
         Self {
-            engine,
+            translator,
             folders,
             files: BTreeMap::new(),
+            made: BTreeMap::new(),
             passed_folders: BTreeSet::new(),
             hidden_folders: BTreeSet::new(),
             computing_folders: Vec::new(),
-            identities: FxHashMap::default(),
             first_places: FxHashMap::default(),
-            waiting: Vec::new(),
         }
     }
 
-    /// Adds a file and all that it includes. `is_cuda` says that nvcc would compile it as CUDA.
+    /// Adds a file that the command names. `is_cuda` says that nvcc would compile it as CUDA.
     pub fn add(&mut self, location: Location, is_cuda: bool) -> Result<()> {
-        self.waiting.push(Waiting { location, is_system: false, is_cuda, found_in: None });
-        self.read_waiting()
+        self.insert(File { location, is_system: false, is_cuda, found_in: None, first_place: None })
     }
 
     /// Adds what `#include "name"` means in a file of `folder`, and returns its place.
     pub fn add_included(&mut self, folder: &Location, name: &str) -> Result<Option<String>> {
-        let place = self.search(Some(folder), name, false, false);
-        self.read_waiting().map(|()| place)
+        let (directive, inputs) =
+            (Directive { path: name.into(), is_quoted: true, is_next: false }, Inputs::default());
+        let mut resolver =
+            Resolver::new(self.translator.search(), self.translator.engine()?.mappings(), &inputs);
+        let mut place = None;
+        for found in resolver.find(&folder.place, &folder.real, &directive) {
+            self.note(folder, false, &directive, &found)?;
+            place = found.ends_search().then_some(found.name);
+        }
+        Ok(place)
     }
 
-    fn read_waiting(&mut self) -> Result<()> {
-        while let Some(next) = self.waiting.pop() {
-            let Location { real, place, spelled } = &next.location;
-            let identity = fs::canonicalize(real).reading(Path::new(spelled))?;
-            match self.identities.insert(place.clone(), identity.clone()) {
-                None => {}
-                Some(known) if known == identity => continue,
-                Some(known) => {
-                    let cause = format!("`..` after a symbolic link makes it look like {}", known.display());
-                    return Err(Error::at(spelled, cause).help("include it through a folder given with -I"));
-                }
-            }
-            let first = self.first_places.entry(identity).or_insert_with(|| place.clone());
-            let source = if first == place {
-                self.read(&next)?
-            } else {
-                // One copy of the text, or `#pragma once` would see two files.
-                let text = format!("#include \"{}\"\n", tree_path::relative(place, first));
-                self.engine.analyse(place, text.into())?
-            };
-            self.files
-                .insert(place.clone(), File { source, is_system: next.is_system, location: next.location });
+    /// Reads what was added and all that it includes, and hands the survey to `then`.
+    pub fn survey<T>(&mut self, then: impl FnOnce(&Survey<'_, &mut Self>) -> T) -> Result<T> {
+        let named = self.files.iter().map(|(place, file)| (place, file.location.real.clone()));
+        let made = self.made.keys().map(|place| (place, Path::new("/").join(place)));
+        let mut inputs = Inputs::default();
+        inputs.files.extend(
+            named
+                .chain(made)
+                .filter_map(|(place, path)| Some(Input::source(path, TreePath::new(place.as_ref())?))),
+        );
+        let survey = Survey::with_reader(self.translator, &inputs, &mut *self, &())?;
+        let places_of = |is_wanted: fn(&Source) -> bool| -> Vec<_> {
+            let wanted = survey.files.iter().filter(|file| file.source().is_some_and(is_wanted));
+            wanted.map(|file| file.name.clone()).collect()
+        };
+        let (computing, continuing) = (places_of(has_computed_include), places_of(has_include_next));
+        let result = then(&survey);
+        drop(survey);
+        self.computing_folders =
+            computing.iter().filter_map(|place| Some(self.files.get(place)?.location.parent())).collect();
+        // An `#include_next` would find its own original.
+        self.hidden_folders
+            .extend(continuing.iter().filter_map(|place| self.files.get(place)?.found_in.clone()));
+        Ok(result)
+    }
+
+    fn insert(&mut self, mut file: File) -> Result<()> {
+        let Location { real, place, spelled } = &file.location;
+        let known = self.files.get(place).map(|known| &known.location.real);
+        if known == Some(real) {
+            return Ok(());
         }
+        let identity = fs::canonicalize(real).reading(Path::new(spelled))?;
+        if let Some(known) = known.map(|known| fs::canonicalize(known).reading(known)).transpose()? {
+            let cause = format!("`..` after a symbolic link makes it look like {}", known.display());
+            let clash = || Error::at(spelled, cause).help("include it through a folder given with -I");
+            return (known == identity).then_some(()).ok_or_else(clash);
+        }
+        let first = self.first_places.entry(identity).or_insert_with(|| place.clone());
+        file.first_place = (first != place).then(|| first.clone());
+        self.files.insert(place.clone(), file);
         Ok(())
     }
 
-    fn read(&mut self, file: &Waiting) -> Result<Source> {
-        let Location { real, place, .. } = &file.location;
-        // The engine knows a CUDA source by its extension.
-        let lacks_extension = file.is_cuda && !tree_path::has_extension(place, &["cu", "hip"]);
-        let name = if lacks_extension { format!("{place}.cu") } else { place.clone() };
-        let source = self.engine.analyse(&name, read_source(real)?)?;
-        let (tokens, folder, start) = (source.tokens(), file.location.parent(), self.waiting.len());
-        let mut edits = Vec::new();
-        for include in &source.includes {
-            let keyword = tokens.word_before(include.token - usize::from(include.is_probe));
-            let is_next = keyword.ends_with(b"include_next");
-            if is_next {
-                // It would find its own original.
-                self.hidden_folders.extend(file.found_in.clone());
-            }
-            if include.path.starts_with('/') {
-                let text = self.follow_absolute(include, place)?;
-                edits.extend(
-                    text.map(|text| Edit {
-                        range: tokens.range(include.token),
-                        text: text.into_bytes().into(),
-                    }),
-                );
-            } else {
-                self.search(include.is_quoted.then_some(&folder), &include.path, is_next, file.is_system);
-            }
+    /// Records a file that an include leads to from a file in the folder `beside`.
+    fn note(
+        &mut self,
+        beside: &Location,
+        is_system: bool,
+        directive: &Directive,
+        found: &Found,
+    ) -> Result<()> {
+        let searched = found.folder.map(|index| &self.folders[index]);
+        let (folder, is_system) = searched.map_or((beside, is_system), |it| (&it.location, it.is_system()));
+        if !found.ends_search() {
+            self.hidden_folders.insert(folder.place.clone());
+            return Ok(());
         }
-        // The first include is read first, so a file is known by its first spelling.
-        self.waiting[start..].reverse();
-        let is_computed = |directive| {
-            directive_name(tokens, directive).starts_with(b"include")
-                && tokens.kind(directive.start + 2) == Kind::Word
+        let name = &directive.path;
+        let passed =
+            name.match_indices("../").filter_map(|(at, _)| tree_path::join(&folder.place, &name[..at]));
+        self.passed_folders.extend(passed);
+        let spelled = if directive.is_absolute() { name.clone() } else { folder.spell(name) };
+        let location = Location { real: found.path.clone(), place: found.name.clone(), spelled };
+        self.insert(File {
+            location,
+            is_system,
+            is_cuda: false,
+            found_in: Some(folder.place.clone()),
+            first_place: None,
+        })
+    }
+}
+
+impl Reader for &mut Reached<'_> {
+    /// The build runs many compiles at once.
+    const MOST_WITHOUT_THREADS: usize = usize::MAX;
+
+    fn read(&self, engine: &Engine, file: &load::File) -> Result<Option<(Source, Stamp)>> {
+        let (place, known) = (&file.name, self.files.get(&file.name));
+        let text = match (self.made.get(place), known.and_then(|known| known.first_place.as_ref())) {
+            (Some(text), _) => text.clone().into(),
+            // One copy of the text, or `#pragma once` would see two files.
+            (None, Some(first)) => format!("#include \"{}\"\n", tree_path::relative(place, first)).into(),
+            (None, None) => read_source(&file.input.path)?,
         };
-        if source.directives.iter().any(is_computed) {
-            self.computing_folders.push(folder);
+        // The engine knows a CUDA source by its extension.
+        let lacks_extension =
+            known.is_some_and(|it| it.is_cuda) && !tree_path::has_extension(place, &["cu", "hip"]);
+        let name = if lacks_extension { format!("{place}.cu") } else { place.clone() };
+        Ok(Some((engine.analyse(&name, text)?, Stamp::default())))
+    }
+
+    /// Gives each absolute include a spelling that leads to the translated file.
+    fn rewrite(&self, engine: &Engine, file: &load::File, source: Source) -> Result<Source> {
+        let mut edits = Vec::new();
+        for include in source.includes.iter().filter(|include| include.path.starts_with('/')) {
+            let name = tree_path::file_name(&include.path);
+            let is_own = |found: &Location| provider_of(&found.parent().real) == Provider::Project;
+            let text = match Location::of_file(&include.path)?.filter(is_own) {
+                Some(found) => format!("\"{}\"", tree_path::relative(&file.name, &found.place)),
+                None if engine.mappings().header(name).is_some() => format!("<{name}>"),
+                None => continue,
+            };
+            edits.push(Edit { range: source.tokens().range(include.token), text: text.into_bytes().into() });
         }
         if edits.is_empty() {
             return Ok(source);
         }
-        self.engine.analyse(&name, edit::apply(source.text(), 0..source.text().len(), &edits))
+        engine.analyse(source.path(), edit::apply(source.text(), 0..source.text().len(), &edits))
     }
 
-    /// Returns a spelling that leads to the translated file.
-    fn follow_absolute(&mut self, include: &Include, from: &str) -> Result<Option<String>> {
-        let found = Location::of_file(&include.path)?;
-        let owner = found.as_ref().map(|file| Provider::of(&file.parent().real));
-        let Some(location) = found.filter(|_| owner == Some(Provider::Project)) else {
-            let name = tree_path::file_name(&include.path);
-            return Ok(self.engine.mappings().header(name).map(|_| format!("<{name}>")));
-        };
-        let spelling = format!("\"{}\"", tree_path::relative(from, &location.place));
-        self.waiting.push(Waiting { location, is_system: false, is_cuda: false, found_in: None });
-        Ok(Some(spelling))
-    }
-
-    /// Queues the file that an include means, or with `takes_all` every file that it could mean.
-    fn search(
+    fn admit(
         &mut self,
-        beside: Option<&Location>,
-        name: &str,
-        takes_all: bool,
-        is_system: bool,
-    ) -> Option<String> {
-        let searched = self.folders.iter().filter(|folder| folder.rank > 0 || beside.is_some());
-        let searched = searched.filter(|folder| folder.owner != Provider::Toolkit);
-        let beside = beside.map(|folder| (folder, Provider::Project, is_system));
-        for (folder, owner, is_system) in beside
-            .into_iter()
-            .chain(searched.map(|folder| (&folder.location, folder.owner, folder.is_system())))
-        {
-            let Some(location) = folder.file(name) else { continue };
-            if owner == Provider::Project && self.is_nvidias(name, &location.real) {
-                self.hidden_folders.insert(folder.place.clone());
-            } else if owner == Provider::Project {
-                let passed = name
-                    .match_indices("../")
-                    .filter_map(|(at, _)| tree_path::join(&folder.place, &name[..at]));
-                self.passed_folders.extend(passed);
-                let place = location.place.clone();
-                self.waiting.push(Waiting {
-                    location,
-                    is_system,
-                    is_cuda: false,
-                    found_in: Some(folder.place.clone()),
-                });
-                if !takes_all {
-                    return Some(place);
-                }
-            } else if !takes_all {
-                break;
-            }
+        includer: &load::File,
+        directive: &Directive,
+        found: &mut Found,
+        _: bool,
+    ) -> Result<Option<Role>> {
+        if let Some(file) = self.files.get(&includer.name) {
+            self.note(&file.location.parent(), file.is_system, directive, found)?;
         }
-        None
+        Ok(Some(Role::Source))
     }
+}
 
-    /// Whether this is a copy of a library's header, such as `cudnn.h` or a vendored CUB, that has a ROCm twin.
-    fn is_nvidias(&self, name: &str, path: &Path) -> bool {
-        const NOTICE_BYTES: usize = 2048;
-        self.engine.mappings().header(name).is_some_and(|entry| entry.target().is_some())
-            && read_source(path)
-                .is_ok_and(|text| memmem::find(&text[..text.len().min(NOTICE_BYTES)], b"NVIDIA").is_some())
-    }
+fn has_computed_include(source: &Source) -> bool {
+    let tokens = source.tokens();
+    source.directives.iter().any(|directive| {
+        directive_name(tokens, directive).starts_with(b"include")
+            && tokens.kind(directive.start + 2) == Kind::Word
+    })
+}
+
+fn has_include_next(source: &Source) -> bool {
+    Directive::all_of(source).iter().any(|directive| directive.is_next)
 }

@@ -6,12 +6,13 @@ use std::process::{Command, Stdio};
 
 use super::cache::{self, Contents};
 use super::prelude;
-use super::reach::{Location, Provider, Reached, SearchFolder};
+use super::reach::{Location, Reached, SearchFolder, provider_of};
 use crate::engine::diagnostic::Diagnostic;
 use crate::engine::lex::bom_length;
-use crate::engine::{Engine, Source, compat};
+use crate::engine::{Engine, compat};
 use crate::error::Result;
 use crate::fs::{Attempt, depfile};
+use crate::load::{Provider, Translator};
 use crate::toolchain::gcc::{Argument, Call};
 
 /// A computed include may lead to a file with another.
@@ -40,7 +41,7 @@ pub fn search_folders(call: &Call) -> Result<Vec<SearchFolder>> {
             && Path::new(path).is_dir()
         {
             let location = Location::of_folder(path)?;
-            folders.push(SearchFolder { rank: *rank, owner: Provider::of(&location.real), location });
+            folders.push(SearchFolder { rank: *rank, owner: provider_of(&location.real), location });
         }
     }
     // A folder that is also a system folder is searched only as one.
@@ -55,14 +56,14 @@ pub fn search_folders(call: &Call) -> Result<Vec<SearchFolder>> {
 }
 
 impl Unit {
-    /// `is_verbatim` picks the files that the settings keep from translation.
+    /// `is_verbatim` picks, by their places, the files that the settings keep from translation.
     pub fn new(
         call: &Call,
         folders: &[SearchFolder],
-        engine: &Engine,
-        is_verbatim: &dyn Fn(&Location) -> bool,
+        translator: &Translator,
+        is_verbatim: &dyn Fn(&str) -> bool,
     ) -> Result<Self> {
-        let mut builder = Builder::start(call, folders, engine, is_verbatim)?;
+        let mut builder = Builder::start(call, folders, translator, is_verbatim)?;
         let mut translated = builder.translate()?;
         for _ in 0..MOST_PROBES {
             if builder.reach.computing_folders.is_empty() || !builder.probe(&translated.contents)? {
@@ -84,14 +85,13 @@ impl Unit {
 
 struct Builder<'a> {
     engine: &'a Engine,
-    is_verbatim: &'a dyn Fn(&Location) -> bool,
+    is_verbatim: &'a dyn Fn(&str) -> bool,
     reach: Reached<'a>,
     call: Call,
     /// For the arguments that name a file of the mirror, by index, its place.
     places: BTreeMap<usize, String>,
     /// The files that no `#include "name"` leads to, less the sources.
     brought_in: Vec<String>,
-    prelude: Option<Source>,
 }
 
 struct Translated {
@@ -105,10 +105,11 @@ impl<'a> Builder<'a> {
     fn start(
         call: &Call,
         folders: &'a [SearchFolder],
-        engine: &'a Engine,
-        is_verbatim: &'a dyn Fn(&Location) -> bool,
+        translator: &'a Translator,
+        is_verbatim: &'a dyn Fn(&str) -> bool,
     ) -> Result<Self> {
-        let (mut reach, mut arguments) = (Reached::new(engine, folders), call.arguments.clone());
+        let engine = translator.engine()?;
+        let (mut reach, mut arguments) = (Reached::new(translator, folders), call.arguments.clone());
         let mut prelude = prelude::take_macros(&mut arguments, engine.mappings());
         let (mut kept, mut places, mut brought_in) = (Vec::new(), BTreeMap::new(), Vec::new());
         for argument in arguments {
@@ -120,7 +121,7 @@ impl<'a> Builder<'a> {
                 },
                 Argument::Forced { path, .. } => {
                     let place = match Location::of_file(path)? {
-                        Some(file) if Provider::of(&file.parent().real) != Provider::Project => None,
+                        Some(file) if provider_of(&file.parent().real) != Provider::Project => None,
                         Some(file) => reach.add(file.clone(), false).map(|()| Some(file.place))?,
                         None => reach.add_included(&Location::of_folder("")?, path)?,
                     };
@@ -136,50 +137,53 @@ impl<'a> Builder<'a> {
             places.extend(place.map(|place| (kept.len(), place)));
             kept.push(argument);
         }
-        let prelude =
-            (!prelude.is_empty()).then(|| engine.analyse(prelude::PLACE, prelude.into())).transpose()?;
-        brought_in.extend(prelude.as_ref().map(|_| prelude::PLACE.into()));
+        if !prelude.is_empty() {
+            reach.made.insert(prelude::PLACE.into(), prelude);
+            brought_in.push(prelude::PLACE.into());
+        }
         let call = Call { program: call.program.clone(), arguments: kept };
-        Ok(Self { engine, is_verbatim, reach, call, places, brought_in, prelude })
+        Ok(Self { engine, is_verbatim, reach, call, places, brought_in })
     }
 
-    /// A file that includes all the others, so that the engine takes them for one translation unit.
-    fn joiner(&self) -> Result<Option<Source>> {
-        let named = self.places.values().filter_map(|place| self.reach.files.get(place));
-        let names = self.brought_in.iter().map(String::as_str).chain(named.map(|file| file.source.path()));
-        let text: String = names.map(|name| format!("#include \"{name}\"\n")).collect();
+    /// Adds a file that includes all the others, so that the engine takes them for one translation unit.
+    fn add_joiner(&mut self) {
+        let names = self.brought_in.iter().chain(self.places.values());
+        let text = names.map(|name| format!("#include \"{name}\"\n")).collect();
         let name = if self.call.is_hip() { "_hipify-unit.cu" } else { "_hipify-unit.cpp" };
-        (!self.brought_in.is_empty()).then(|| self.engine.analyse(name, text.into())).transpose()
+        self.reach.made.extend((!self.brought_in.is_empty()).then(|| (name.into(), text)));
     }
 
-    fn translate(&self) -> Result<Translated> {
-        let (engine, joiner) = (self.engine, self.joiner()?);
-        let sources = self.reach.files.values().map(|file| &file.source).chain(&self.prelude).chain(&joiner);
-        let facts = engine.link(sources.map(|source| engine.survey(source)).collect());
+    fn translate(&mut self) -> Result<Translated> {
+        self.add_joiner();
+        let (engine, is_verbatim) = (self.engine, self.is_verbatim);
+        let texts: BTreeMap<_, _> = self.reach.survey(|survey| {
+            let texts = survey.files.iter().filter_map(|file| {
+                let source = file.source()?;
+                let translation =
+                    if is_verbatim(&file.name) { Default::default() } else { survey.translation(source) };
+                let original = translation.output.is_none().then(|| source.bytes().to_vec());
+                Some((file.name.clone(), (translation, original.unwrap_or_default())))
+            });
+            texts.collect()
+        })?;
         let (mut contents, mut diagnostics, mut is_needed) = (Contents::default(), Vec::new(), false);
         let mut headers = BTreeSet::new();
-        let mut translate = |source: &Source| {
-            let translation = engine.translate(source, &facts);
+        for (place, (translation, original)) in texts {
+            let (spelled, is_quiet) = match self.reach.files.get(&place) {
+                Some(file) => (file.location.spelled.as_str(), file.is_system),
+                None if place == prelude::PLACE => ("<command line>", true),
+                None => continue,
+            };
             is_needed |= translation.output.is_some() || !translation.libraries.is_empty();
             headers.extend(translation.compat_headers);
-            (translation.output, translation.diagnostics)
-        };
-        for (place, file) in &self.reach.files {
-            let is_verbatim = (self.is_verbatim)(&file.location);
-            let (output, found) = if is_verbatim { (None, Vec::new()) } else { translate(&file.source) };
-            let text = output.as_deref().unwrap_or(file.source.bytes());
-            contents.files.insert(place.clone(), named(text, &file.location.spelled));
+            contents.files.insert(place, named(&translation.output.unwrap_or(original), spelled));
             // As in a report, repeats on one line count once.
             let mut seen = BTreeSet::new();
             let is_shown = |found: &Diagnostic| {
-                !file.is_system && seen.insert((found.line, found.code, found.message.clone()))
+                !is_quiet && seen.insert((found.line, found.code, found.message.clone()))
             };
-            let renamed = |found| Diagnostic { file: file.location.spelled.clone(), ..found };
-            diagnostics.extend(found.into_iter().filter(is_shown).map(renamed));
-        }
-        if let Some(prelude) = &self.prelude {
-            let text = translate(prelude).0.unwrap_or_else(|| prelude.bytes().into());
-            contents.files.insert(prelude::PLACE.into(), named(&text, "<command line>"));
+            let renamed = |found| Diagnostic { file: spelled.into(), ..found };
+            diagnostics.extend(translation.diagnostics.into_iter().filter(is_shown).map(renamed));
         }
         for header in compat::closure(headers) {
             let text = compat::contents(header, engine.options()).into_owned();
@@ -230,7 +234,7 @@ impl<'a> Builder<'a> {
         // nvcc reads the runtime's header before anything else.
         let mut forced: Vec<_> =
             self.call.is_hip().then(|| "hip/hip_runtime.h".to_owned()).into_iter().collect();
-        forced.extend(self.prelude.as_ref().map(|_| mirrored(prelude::PLACE)));
+        forced.extend(self.reach.made.get(prelude::PLACE).map(|_| mirrored(prelude::PLACE)));
         let mut arguments = Vec::new();
         for (index, argument) in self.call.arguments.iter().enumerate() {
             if matches!(argument, Argument::Forced { .. } | Argument::Source { .. }) {
@@ -259,7 +263,7 @@ impl<'a> Builder<'a> {
             arguments.extend(match folder.owner {
                 Provider::Project => Some(Argument::Folder { rank: rank(folder), path: mirrored(place) }),
                 Provider::Installed => Some(Argument::Folder { rank: folder.rank, path: spelled.clone() }),
-                Provider::Toolkit => None,
+                Provider::Toolkit | Provider::PyTorch => None,
             });
         }
         // The originals come last, for what only the compiler can find: `#embed`, or an include in a system header.

@@ -9,14 +9,16 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 pub use rocm::RocmChoice;
-pub use text::{read_text, read_toml};
+#[cfg(feature = "cli")]
+pub use text::read_text;
+pub use text::read_toml;
 pub use values::{Codes, CudaArch, Setting};
 
-use super::{Globs, Selection, Translator};
+use super::{Globs, Search, Selection, Translator};
 use crate::engine::options::{LaunchStyle, Options, Torch, Warp};
 use crate::engine::version::Version;
 use crate::error::{Error, Result};
-use crate::fs::{TreePath, absolute};
+use crate::fs::absolute;
 use values::parsed;
 
 pub const FILE_NAME: &str = "hipify.toml";
@@ -38,6 +40,7 @@ pub struct Config {
     pub exclude: Vec<String>,
     pub copy: Vec<String>,
     pub extensions: Vec<String>,
+    pub all_files: Option<bool>,
     pub reports: Option<bool>,
     pub rename: Option<bool>,
 
@@ -130,12 +133,12 @@ impl Config {
     }
 
     pub fn selection(&self) -> Selection {
-        let Self { root, include, exclude, copy, extensions, .. } = self.clone();
-        Selection { root, include, exclude, copy, extensions }
+        let Self { root, include, exclude, copy, extensions, all_files, .. } = self.clone();
+        Selection { root, include, exclude, copy, extensions, all_files: all_files == Some(true) }
     }
 
-    /// The engine's options for the tree at `root`. What the user should hear about them goes to `note`.
-    pub fn options(&self, root: &Path, note: &mut dyn FnMut(String)) -> Result<Options> {
+    /// The engine's options. What the user should hear about them goes to `note`.
+    pub fn options(&self, note: &mut dyn FnMut(String)) -> Result<Options> {
         let default = Options::default();
         let torch = self.torch.flatten();
         Ok(Options {
@@ -154,24 +157,16 @@ impl Config {
             torch,
             roc: self.roc.unwrap_or(default.roc),
             miopen: self.miopen.unwrap_or(default.miopen),
-            include_dirs: self.include_dirs_within(root)?,
-            ..default
         })
     }
 
-    /// [`Config::options`] with the mapping files.
+    /// [`Config::options`] with the mapping files and the search folders, for the tree at `root`.
     pub fn translator(&self, root: &Path, note: &mut dyn FnMut(String)) -> Result<Translator> {
-        Translator::with_mapping_files(self.options(root, note)?, &self.mappings)
+        self.translator_with(Search::new(root, &self.include_dirs)?, note)
     }
 
-    /// Those outside the tree hold nothing that is translated.
-    fn include_dirs_within(&self, root: &Path) -> Result<Vec<String>> {
-        let mut within = Vec::new();
-        for folder in &self.include_dirs {
-            if let Ok(relative) = absolute(folder)?.strip_prefix(absolute(root)?) {
-                within.push(TreePath::new(relative).map(|name| name.to_string()).unwrap_or_default());
-            }
-        }
-        Ok(within)
+    /// For a front end that has the build's own search folders.
+    pub fn translator_with(&self, search: Search, note: &mut dyn FnMut(String)) -> Result<Translator> {
+        Translator::with_mapping_files(self.options(note)?, &self.mappings, search)
     }
 }
