@@ -21,6 +21,7 @@ pub struct Case {
     pub text: Vec<TextExpectation>,
     pub compiles: bool,
     pub computes: bool,
+    pub runs: bool,
     /// Texts, each with whether the assembly must have it or lack it.
     pub assembly: Vec<(String, bool)>,
     pub only_release: Option<String>,
@@ -66,6 +67,7 @@ impl Case {
         match expectation.split_once(' ').unwrap_or((expectation, "")) {
             ("compiles", "") => self.compiles = true,
             ("computes", "") => self.computes = true,
+            ("runs", "") => self.runs = true,
             ("no-warnings", "") => self.text.push(TextExpectation::NoWarnings),
             (_, "") => return None,
             (kind @ ("isa-has" | "isa-lacks"), text) => self.assembly.push((text.into(), kind == "isa-has")),
@@ -84,7 +86,7 @@ impl Case {
     }
 
     pub fn needs_compiler(&self) -> bool {
-        self.compiles || self.computes || !self.assembly.is_empty()
+        self.compiles || self.computes || self.runs || !self.assembly.is_empty()
     }
 
     /// What the kernel stored on an NVIDIA GPU.

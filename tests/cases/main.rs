@@ -4,6 +4,7 @@ mod case;
 #[path = "../common/mod.rs"]
 mod common;
 mod compiled;
+mod program;
 mod snapshot;
 mod text;
 mod values;
@@ -31,7 +32,8 @@ fn main() -> ExitCode {
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }
 
-/// `text::GROUP/NAME`, and `rocm-RELEASE::GROUP/NAME` for each release where the case needs a compiler.
+/// `text::GROUP/NAME`, `runs::GROUP/NAME` for a program, and `rocm-RELEASE::GROUP/NAME`
+/// for each release where the case needs a compiler.
 fn trials_of(name: &str, path: &Path) -> Vec<Trial> {
     let text_name = format!("text::{name}");
     let case = match Case::read(path) {
@@ -40,7 +42,17 @@ fn trials_of(name: &str, path: &Path) -> Vec<Trial> {
     };
     let mut trials = Vec::new();
     for release in common::releases() {
-        if case.needs_compiler() && case.only_release.as_ref().is_none_or(|only| only == release) {
+        let runs = case.runs && release == "7.2";
+        if runs {
+            let case = Arc::clone(&case);
+            trials.push(
+                Trial::test(format!("runs::{name}"), move || program::check(&case)).with_ignored_flag(true),
+            );
+        }
+        // A program that has run has compiled.
+        let is_done = runs && !case.computes && case.assembly.is_empty();
+        if case.needs_compiler() && !is_done && case.only_release.as_ref().is_none_or(|only| only == release)
+        {
             let case = Arc::clone(&case);
             let check = move || compiled::check(&case, Rocm::get(release));
             trials.push(Trial::test(format!("rocm-{release}::{name}"), check).with_ignored_flag(true));

@@ -1,6 +1,4 @@
 // The AMD intrinsics that place a lane or pass values between lanes.
-#include <cstdio>
-#include <cstdlib>
 #include <cstring>
 
 #include "wavefront.h"
@@ -28,8 +26,7 @@ int dpp_source(int lane, u32 control) {
     case 0x142: return row - 1;
     case 0x143: return lane >= 32 ? 31 : -1;
   }
-  fprintf(stderr, "error: DPP control %#x is not modelled\n", control);
-  exit(1);
+  not_modelled("this control of a data-parallel move");
 }
 
 u64 ballot(const Meeting& met) {
@@ -50,28 +47,10 @@ template <class T, class Move> T by_words(T value, Move move) {
 
 }  // namespace
 
-INTRINSIC u32 amdgcn_workitem_id_x() { return thread_id(); }
-INTRINSIC u32 amdgcn_workitem_id_y() { return 0; }
-INTRINSIC u32 amdgcn_workitem_id_z() { return 0; }
-INTRINSIC u32 amdgcn_workgroup_id_x() { return 0; }
-INTRINSIC u32 amdgcn_workgroup_id_y() { return 0; }
-INTRINSIC u32 amdgcn_workgroup_id_z() { return 0; }
 INTRINSIC u32 amdgcn_wavefrontsize() { return WAVE; }
-INTRINSIC const void* amdgcn_implicitarg_ptr() {
-  static const struct { u32 blocks[3]; uint16_t threads[3]; char rest[238]; } launch{{1, 1, 1}, {THREADS, 1, 1}, {}};
-  return &launch;
-}
 INTRINSIC u32 amdgcn_mbcnt_lo(u32 mask, u32 base) { return base + __builtin_popcount(mask & u32(lanes_below())); }
 INTRINSIC u32 amdgcn_mbcnt_hi(u32 mask, u32 base) { return base + __builtin_popcount(mask & lanes_below() >> 32); }
 
-INTRINSIC void amdgcn_s_barrier() { wait_at_barrier(); }
-INTRINSIC void amdgcn_wave_barrier() { MEET(0); }
-INTRINSIC void amdgcn_s_sleep(u32) { sleep_wavefront(); }
-// Time passes as it is read, so that a timed wait ends and results repeat.
-INTRINSIC u64 amdgcn_s_memrealtime() {
-  static u64 ticks;
-  return ++ticks;
-}
 INTRINSIC u64 amdgcn_ballot_i64(u32 vote) { return ballot(MEET(vote & 1)); }
 INTRINSIC u32 amdgcn_ballot_i32(u32 vote) { return ballot(MEET(vote & 1)); }
 INTRINSIC u32 amdgcn_ds_bpermute(u32 address, u32 value) { return MEET(value).values[address / 4 % WAVE]; }

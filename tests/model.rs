@@ -1,0 +1,29 @@
+//! The judge itself: AMD's runtime over the wavefront model does what other tests count on.
+
+mod common;
+
+use std::process::Command;
+
+use common::{repository, run};
+
+#[test]
+#[ignore = "needs the HIP compiler"]
+fn the_model_behaves_as_a_gpu() {
+    let work = tempfile::tempdir().unwrap();
+    let root = run(&mut Command::new(repository("tools/rocm-runtime"))).unwrap();
+    let source = |name: &str| repository("fixtures/model").join(name);
+    let build = || {
+        let mut clang = Command::new(format!("{}/bin/amdclang++", root.trim()));
+        clang.current_dir(work.path()).args(["-x", "hip", "-w", "-O2", "--offload-arch=gfx90a,gfx1100"]);
+        clang
+    };
+    run(build().arg(source("module.hip")).args(["--offload-device-only", "-o", "module.co"])).unwrap();
+    run(build().args([source("features.hip"), source("other_unit.hip")]).args(["-fgpu-rdc", "-lamdhip64"]))
+        .unwrap();
+    for arch in ["gfx90a", "gfx1100"] {
+        let mut program = Command::new(work.path().join("a.out"));
+        program.current_dir(work.path()).arg("module.co").env("ARCH", arch).env("WAVEFRONT_GPUS", "2");
+        let printed = run(&mut program).unwrap_or_else(|error| panic!("on {arch}: {error}"));
+        assert!(printed.starts_with("thread 3\n"), "{printed}");
+    }
+}
