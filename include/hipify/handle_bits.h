@@ -2,7 +2,7 @@
 #ifndef HIPIFY_HANDLE_BITS_H
 #define HIPIFY_HANDLE_BITS_H
 
-#include "host.h"
+#include "toolkit.h"
 
 #if defined(__cplusplus)
 #include <hip/hip_runtime_api.h>

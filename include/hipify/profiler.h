@@ -2,7 +2,7 @@
 #ifndef HIPIFY_PROFILER_H
 #define HIPIFY_PROFILER_H
 
-#include "host.h"
+#include "toolkit.h"
 
 #include <hip/hip_runtime_api.h>
 

@@ -3,7 +3,7 @@
 #define HIPIFY_WARP_SIZE_H
 
 #include "config.h"
-#include "host.h"
+#include "toolkit.h"
 
 #include <hip/hip_runtime_api.h>
 

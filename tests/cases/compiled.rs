@@ -41,11 +41,12 @@ pub fn check(case: &Case, rocm: &Rocm) -> Result<(), Failed> {
 fn compiler(rocm: &Rocm, pass: Pass<'_>, work: &Path) -> Result<Command, String> {
     let source = fs::read(work.join(SOURCE)).map_err(|error| format!("{SOURCE}: {error}"))?;
     let source = String::from_utf8_lossy(&source);
-    let is_ours = |line: &str| line.starts_with("#line") || line.starts_with("#include \"_hipify/");
-    let first = source.lines().find(|line| !line.is_empty() && !line.starts_with("//") && !is_ours(line));
+    let first = source.lines().find(|line| !line.is_empty() && !line.starts_with("//"));
     // Any other file must show that it brings in the runtime header itself.
     let mut hipcc = match first {
-        Some("#include <hip/hip_runtime.h>") => precompiled::after_runtime_header(rocm, pass)?,
+        Some("#include \"_hipify/include/hipify/implicit.h\"") => {
+            precompiled::after_runtime_header(rocm, pass)?
+        }
         _ => pass.hipcc(rocm),
     };
     hipcc.current_dir(work).args(["-w", SOURCE]);

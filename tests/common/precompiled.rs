@@ -28,7 +28,7 @@ impl Pass<'_> {
     }
 }
 
-/// A compiler that has already read `hip/hip_runtime.h`.
+/// A compiler that has already read `hipify/implicit.h`, and with it `hip/hip_runtime.h`.
 pub fn after_runtime_header(rocm: &Rocm, pass: Pass<'_>) -> Result<Command, String> {
     type Outcome = Arc<OnceLock<Result<PathBuf, String>>>;
     static BUILT: Mutex<BTreeMap<String, Outcome>> = Mutex::new(BTreeMap::new());

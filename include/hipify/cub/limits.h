@@ -3,7 +3,8 @@
 #define HIPIFY_CUB_LIMITS_H
 
 #if defined(__HIP__)
-#include <hip/hip_runtime.h>
+#include "../device/bf16.h"
+
 #include <hipcub/util_type.hpp>
 
 #include <type_traits>

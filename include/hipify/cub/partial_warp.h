@@ -3,6 +3,7 @@
 #ifndef HIPIFY_CUB_PARTIAL_WARP_H
 #define HIPIFY_CUB_PARTIAL_WARP_H
 
+#include "../device/bf16.h"
 #include "../warp.h"
 
 #if defined(__HIP__)

@@ -2,7 +2,7 @@
 #ifndef HIPIFY_CUDNN_HANDLE_H
 #define HIPIFY_CUDNN_HANDLE_H
 
-#include "../host.h"
+#include "../toolkit.h"
 
 #include <hip/hip_runtime_api.h>
 

@@ -2,10 +2,9 @@
 #ifndef HIPIFY_DEVICE_COMMON_H
 #define HIPIFY_DEVICE_COMMON_H
 
-#include "../host.h"
+#include "../implicit.h"
 
 #if defined(__HIP__)
-#include <hip/hip_runtime.h>
 #define HIPIFY_INTRINSIC __device__ inline __attribute__((always_inline))
 #define HIPIFY_PORTABLE __host__ __device__ inline __attribute__((always_inline))
 // Makes an overload win over HIP's own of the same signature, where a name can't be changed.

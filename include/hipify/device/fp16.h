@@ -2,6 +2,7 @@
 #ifndef HIPIFY_DEVICE_FP16_H
 #define HIPIFY_DEVICE_FP16_H
 
+#include "../toolkit.h"
 #include "common.h"
 
 #if defined(__CUDA_NO_HALF_OPERATORS__) && !defined(__HIP_NO_HALF_OPERATORS__)

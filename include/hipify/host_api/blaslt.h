@@ -2,6 +2,7 @@
 #ifndef HIPIFY_HOST_API_BLASLT_H
 #define HIPIFY_HOST_API_BLASLT_H
 
+#include "../device/rocm_fp8.h"
 #include "blas.h"
 
 // hipBLASLt's header is C++.

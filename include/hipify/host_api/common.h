@@ -2,7 +2,7 @@
 #ifndef HIPIFY_HOST_API_COMMON_H
 #define HIPIFY_HOST_API_COMMON_H
 
-#include "../host.h"
+#include "../toolkit.h"
 
 #include <hip/hip_runtime_api.h>
 #include <hip/hip_version.h>

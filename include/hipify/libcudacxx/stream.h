@@ -3,7 +3,7 @@
 #define HIPIFY_LIBCUDACXX_STREAM_H
 
 #if defined(__cplusplus)
-#include "../host.h"
+#include "../toolkit.h"
 
 #include <hip/hip_runtime_api.h>
 

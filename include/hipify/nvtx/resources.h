@@ -2,7 +2,7 @@
 #ifndef HIPIFY_NVTX_RESOURCES_H
 #define HIPIFY_NVTX_RESOURCES_H
 
-#include "../host.h"
+#include "../toolkit.h"
 
 #include <hip/hip_runtime_api.h>
 

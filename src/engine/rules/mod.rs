@@ -6,6 +6,7 @@ mod device_properties;
 mod dialect;
 mod guards;
 mod hazards;
+mod header_order;
 mod prologue;
 
 use context::Context;
@@ -36,17 +37,18 @@ const RULES: &[fn(&mut Context<'_>)] = &[
     dialect::own_overloads::apply,
     dialect::bare_returns::apply,
     dialect::built_in_indices::apply,
-    dialect::vector_initializers::apply,
+    dialect::amd_vector_code::apply,
     dialect::unroll_pragmas::apply,
     dialect::method_qualifiers::apply,
     dialect::shared_variables::apply,
-    dialect::leniences::apply,
+    dialect::c_bool::apply,
     api::discarded_statuses::apply,
     api::strings::apply,
     api::loaded_names::apply,
     hazards::apply,
     api::launches::apply,
     api::ptx::apply,
+    header_order::apply,
     prologue::apply,
 ];
 

@@ -3,20 +3,25 @@
 use std::fmt::Write;
 
 use super::Context;
-use super::api::{implied_includes, includes};
+use super::api::{c_library, implied_includes, includes};
 use crate::engine::lex::{Kind, bom_length};
 use crate::engine::options::CompatStyle;
-use crate::engine::preprocess::{Macro, directive_name};
-use crate::engine::source::{CARRIED, line_end};
+use crate::engine::preprocess::{Include, Macro, directive_name};
+use crate::engine::source::{CARRIED, Mark, is_vector_type, line_end};
 use crate::engine::translation::ChangeKind;
 use crate::engine::{compat, tree_path};
 
 const RUNTIME: &str = "hip/hip_runtime.h";
 const HOST: &str = "hipify/host.h";
+const IMPLICIT: &str = "hipify/implicit.h";
+pub const TOOLKIT: &str = "hipify/toolkit.h";
+/// Each brings those after it, and comes before any other header.
+const FIRST: [&str; 3] = [TOOLKIT, IMPLICIT, HOST];
 
 pub fn apply(cx: &mut Context<'_>) {
     let hoisted = cx.file.hoisted_headers();
     cx.needed_headers.extend(hoisted);
+    choose_first_header(cx);
     let preamble_end = preamble_end(cx);
     let headers = missing_headers(cx, preamble_end);
     let implied = implied_includes::lines(cx);
@@ -25,18 +30,10 @@ pub fn apply(cx: &mut Context<'_>) {
         && (!cx.aliases.is_empty()
             || !implied.is_empty()
             || !includes_early(cx, preamble_end, |path| is_runtime(cx, path)));
-    let adds_string_h = needs_string_h(cx)
-        && !includes_early(cx, preamble_end, |path| matches!(path, "string.h" | "cstring"));
-    if headers.is_empty() && cx.aliases.is_empty() && implied.is_empty() && !adds_runtime && !adds_string_h {
+    if headers.is_empty() && cx.aliases.is_empty() && implied.is_empty() && !adds_runtime {
         return;
     }
     let mut lines = String::new();
-    if adds_runtime {
-        lines += &format!("#include <{RUNTIME}>\n");
-    }
-    if adds_string_h {
-        lines += "#include <string.h>\n";
-    }
     if cx.options.compat == CompatStyle::Inline && !headers.is_empty() {
         let text = compat::amalgamate(headers.iter().copied(), cx.options);
         let _ = write!(lines, "/* hipify: off {CARRIED} {}) */\n{text}/* hipify: on */\n", headers.join(" "));
@@ -46,19 +43,56 @@ pub fn apply(cx: &mut Context<'_>) {
             headers.iter().map(|header| format!("#include \"{}\"\n", includes::compat_path(cx, header))),
         );
     }
+    if adds_runtime {
+        lines += &format!("#include <{RUNTIME}>\n");
+    }
     lines += &implied;
     lines.extend(cx.aliases.iter().map(|(name, target)| format!("#define {name} {target}\n")));
 
-    let text = cx.source.text();
-    let offset = insertion_offset(cx, preamble_end);
+    insert_lines(cx, insertion_offset(cx, preamble_end), &lines);
+}
+
+/// Inserts whole lines, and then a `#line` that gives the lines after them their numbers back.
+pub fn insert_lines(cx: &mut Context<'_>, offset: usize, lines: &str) {
     let (line, column) = cx.lines().position(offset);
     let line_break = if column > 1 { "\n" } else { "" };
-    let lines = format!("{line_break}{lines}#line {line}\n").replace('\n', line_end(text));
+    let lines = format!("{line_break}{lines}#line {line}\n").replace('\n', line_end(cx.source.text()));
     cx.insert_first(offset, lines, ChangeKind::Prologue);
 }
 
+/// Leaves one of [`FIRST`] among the needed headers, where the file needs any header or nvcc compiles it.
+fn choose_first_header(cx: &mut Context<'_>) {
+    let is_unit = needs_runtime(cx)
+        || (cx.source.is_cuda_unit()
+            && !cx.source.controls.is_all_off(cx.source.text())
+            && c_library::is_left_to_nvcc(cx));
+    let is_carried = cx.options.compat == CompatStyle::Inline;
+    let precedes_others = !is_carried && !(cx.needed_headers.is_empty() && cx.included_headers.is_empty());
+    if is_unit || precedes_others {
+        cx.needed_headers.insert(IMPLICIT);
+    }
+    // A file that carries the headers' text gets no more of it than it needs.
+    if is_carried && !may_use_vectors(cx) && !(is_unit && c_library::is_left_to_nvcc(cx)) {
+        cx.needed_headers.retain(|header| ![TOOLKIT, IMPLICIT].contains(header));
+        if is_unit && cx.file.own_traits().has_device_code {
+            cx.need_header("hipify/lenient.h");
+        }
+    }
+    let first = FIRST.into_iter().find(|header| cx.needed_headers.contains(header));
+    cx.needed_headers.retain(|&header| Some(header) == first || !FIRST.contains(&header));
+}
+
+/// Whether the file names a vector type, or includes a header of the project's that may.
+fn may_use_vectors(cx: &Context<'_>) -> bool {
+    let is_own = |include: &Include| include.is_quoted && cx.mappings.header(&include.path).is_none();
+    let is_vector = |word: &[u8]| is_vector_type(word.strip_prefix(b"make_").unwrap_or(word));
+    cx.source.includes.iter().any(is_own)
+        || cx.source.marked(Mark::BuiltIn).any(|at| is_vector(cx.tokens.word(at)))
+        || cx.source.sites.iter().any(|site| cx.tokens.word(site.token).ends_with(b"Complex"))
+}
+
 /// The first token after the include guard, `#pragma once` and the macros that configure headers.
-fn preamble_end(cx: &Context<'_>) -> usize {
+pub fn preamble_end(cx: &Context<'_>) -> usize {
     let tokens = cx.tokens;
     let guard = cx.source.conditions.chains.first().filter(|_| cx.source.conditions.has_include_guard);
     let mut end = 0;
@@ -137,7 +171,7 @@ fn is_runtime(cx: &Context<'_>, path: &str) -> bool {
 }
 
 /// Whether nvcc would have included the runtime header for this file.
-fn needs_runtime(cx: &Context<'_>) -> bool {
+pub fn needs_runtime(cx: &Context<'_>) -> bool {
     let (own, below) = (cx.file.own_traits(), cx.file.traits_below());
     if cx.source.controls.is_all_off(cx.source.text()) {
         return false;
@@ -156,11 +190,6 @@ fn needs_runtime(cx: &Context<'_>) -> bool {
         && !includes_runtime()
 }
 
-/// Of the standard headers that nvcc supplies, this is the only one that HIP's runtime header doesn't bring.
-fn needs_string_h(cx: &Context<'_>) -> bool {
-    cx.source.is_cuda_unit() && cx.file.traits_below().lacks_string_h && needs_runtime(cx)
-}
-
 /// The needed compatibility headers that the file doesn't include early enough by itself.
 fn missing_headers(cx: &Context<'_>, preamble_end: usize) -> Vec<&'static str> {
     let is_present = |header: &&'static str| {
@@ -175,9 +204,10 @@ fn missing_headers(cx: &Context<'_>, preamble_end: usize) -> Vec<&'static str> {
             && cx.included_headers.get(header).is_some_and(|&token| precedes_code(cx, preamble_end, token));
         is_ours || is_translated || cx.source.controls.carried_headers.contains(header)
     };
-    let mut headers: Vec<_> =
-        cx.needed_headers.iter().copied().filter(|header| !is_present(header)).collect();
-    headers.sort_by_key(|&header| header != HOST);
+    let has_first = FIRST[..2].iter().any(is_present);
+    let is_missing = |header: &&'static str| !is_present(header) && !(has_first && FIRST.contains(header));
+    let mut headers: Vec<_> = cx.needed_headers.iter().copied().filter(is_missing).collect();
+    headers.sort_by_key(|header| !FIRST.contains(header));
     headers
 }
 

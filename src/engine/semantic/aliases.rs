@@ -43,18 +43,6 @@ pub fn find(source: &Source) -> Vec<Alias> {
     aliases
 }
 
-/// The typedefs of vector types that lie in no braces, and so hold in every file that includes this one.
-pub fn global_vector_typedefs(source: &Source) -> Vec<Alias> {
-    let tokens = source.tokens();
-    let is_global = |&(name, _): &(usize, usize)| {
-        tokens.enclosing(name).is_none()
-            && !tokens.in_directive(name)
-            && source.conditions.reach(name).is_live
-    };
-    let global = vector_typedefs(source).filter(is_global);
-    global.map(|(name, at)| (tokens.word(name).into(), tokens.word(at).into())).collect()
-}
-
 /// The tokens of each new name and of its vector type.
 fn vector_typedefs(source: &Source) -> impl Iterator<Item = (usize, usize)> {
     let tokens = source.tokens();

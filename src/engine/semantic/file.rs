@@ -25,7 +25,6 @@ pub struct FileFacts {
     pub pastes: Pastes,
     pub classes: Classes,
     pub aliases: Vec<Alias>,
-    pub vector_typedefs: Vec<Alias>,
     /// The hash of each macro's name that it defines, and whether an AMD build may compile the definition.
     pub macros: Vec<(u64, bool)>,
     /// The compatibility headers that its names call for, in case it is included inside braces.
@@ -60,8 +59,6 @@ pub struct Traits {
     pub declares_api: bool,
     /// An AMD build shuffles or votes, so a warp's width matters.
     pub uses_warp_functions: bool,
-    /// A file calls a function from `<string.h>`, and doesn't include that itself.
-    pub lacks_string_h: bool,
     pub includes_stdbool_h: bool,
     pub names_c_bool: bool,
 }
@@ -88,7 +85,6 @@ impl std::ops::BitOr for Traits {
             expects_toolkit: self.expects_toolkit | other.expects_toolkit,
             declares_api: self.declares_api | other.declares_api,
             uses_warp_functions: self.uses_warp_functions | other.uses_warp_functions,
-            lacks_string_h: self.lacks_string_h | other.lacks_string_h,
             includes_stdbool_h: self.includes_stdbool_h | other.includes_stdbool_h,
             names_c_bool: self.names_c_bool | other.names_c_bool,
         }
@@ -149,7 +145,6 @@ impl FileFacts {
             namespace_uses: namespace_uses(source),
             classes: Classes::new(source, &syntax),
             aliases: aliases::find(source),
-            vector_typedefs: aliases::global_vector_typedefs(source),
             pastes: Pastes::new(source, &syntax),
             macros: macros(source),
             wanted_headers: BTreeSet::new(),
@@ -204,8 +199,6 @@ fn traits(source: &Source) -> Traits {
     let includes =
         |paths: [&str; 2]| source.includes.iter().any(|include| paths.contains(&include.path.as_str()));
     Traits {
-        lacks_string_h: source.marked(Mark::StringFunction).next().is_some()
-            && !includes(["string.h", "cstring"]),
         includes_stdbool_h: includes(["stdbool.h", "cstdbool"]),
         names_c_bool: source.marked(Mark::CBool).next().is_some(),
         has_toolkit: source.is_cuda_unit()

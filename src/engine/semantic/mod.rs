@@ -264,13 +264,6 @@ impl<'a> FileView<'a> {
         includes.map(|include| include.path.as_str()).collect()
     }
 
-    /// Each global typedef of a vector type in the file and in what it includes: the new name and the type.
-    pub fn vector_typedefs(self) -> impl Iterator<Item = (&'a [u8], &'a [u8])> {
-        let files = self.project.graph.closure([self.file], Towards::Included).into_iter();
-        let typedefs = files.flat_map(move |file| &self.project.files[file].vector_typedefs);
-        typedefs.map(|(name, vector)| (&name[..], &vector[..]))
-    }
-
     pub fn aliases(self) -> &'a Aliases {
         &self.project.aliases
     }

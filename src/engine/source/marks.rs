@@ -1,6 +1,6 @@
 //! The words, beyond those in the mapping tables, at which some rule looks.
 
-use crate::engine::lex::{Kind, Tokens, back};
+use crate::engine::lex::{Kind, Tokens};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Mark {
@@ -28,16 +28,10 @@ pub enum Mark {
     Clock,
     /// The `return` of `return;`.
     BareReturn,
-    /// `register`, or the `template` of `.template name(`.
-    Nonstandard,
-    /// An ordinary word that HIP's headers leave defined as a macro.
-    LeakedMacro,
     /// The first word of `thrust::` or `cub::`.
     TemplateLibrary,
     /// `_Bool`.
     CBool,
-    /// A call of a function from `<string.h>`.
-    StringFunction,
     /// A string literal outside an include.
     String,
     /// A `##`.
@@ -54,13 +48,6 @@ impl Mark {
             b"thrust" | b"cub" => (tokens.kind(at + 1) == Kind::Scope).then_some(Self::TemplateLibrary),
             b"for" => tokens.is_punct(at + 2, b';').then_some(Self::While),
             b"clock" => tokens.is_called(at).then_some(Self::Clock),
-            b"register" => Some(Self::Nonstandard),
-            b"template" => {
-                (tokens.kind(at + 1) == Kind::Word && tokens.is_called(at + 1)).then_some(Self::Nonstandard)
-            }
-            [b'm', b'e', b'm', rest @ ..] | [b's', b't', b'r', rest @ ..] if is_string_operation(rest) => {
-                (tokens.is_called(at) && tokens.word(back(at, 2)) != b"std").then_some(Self::StringFunction)
-            }
             _ => Self::of_word(word),
         }
     }
@@ -79,7 +66,6 @@ impl Mark {
             b"major" | b"minor" => Self::Major,
             b"warpSize" => Self::WarpSize,
             b"C10_WARP_SIZE" => Self::HardwareWarpSize,
-            b"MASK1" | b"MASK2" | b"HW_ID" => Self::LeakedMacro,
             b"_Bool" => Self::CBool,
             b"while" => Self::While,
             b"case" => Self::Case,
@@ -87,29 +73,6 @@ impl Mark {
             _ => return None,
         })
     }
-}
-
-/// What follows `mem` or `str` in the name of a function from `<string.h>`.
-fn is_string_operation(rest: &[u8]) -> bool {
-    matches!(
-        rest.strip_prefix(b"n").unwrap_or(rest),
-        b"set"
-            | b"cpy"
-            | b"move"
-            | b"cmp"
-            | b"casecmp"
-            | b"len"
-            | b"cat"
-            | b"chr"
-            | b"rchr"
-            | b"str"
-            | b"dup"
-            | b"tok"
-            | b"error"
-            | b"spn"
-            | b"cspn"
-            | b"pbrk"
-    )
 }
 
 /// Whether a word is one of the built-in vector types, such as `uchar4`.

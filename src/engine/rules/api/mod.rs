@@ -1,6 +1,7 @@
 //! Rules that give the names, headers and calls of CUDA's libraries their HIP form.
 
 pub mod absent_features;
+pub mod c_library;
 pub mod calls;
 pub mod declared_values;
 pub mod device_runtime;

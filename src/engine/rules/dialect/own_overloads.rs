@@ -1,6 +1,6 @@
-//! Lets the project's own vector operators and intrinsics win over HIP's.
+//! Lets the project's own intrinsics and operators on halves win over HIP's.
 //!
-//! CUDA's vector types have no operators and its headers lack some overloads, so projects write them. HIP
+//! CUDA's headers lack some overloads, so projects write them. HIP
 //! has them too, and not always with the same meaning. Marking the project's as preferred makes each a
 //! separate overload that wins a tie, so nothing is removed.
 
@@ -54,19 +54,12 @@ pub fn apply(cx: &mut Context<'_>) {
         }
         let Some(function) = Function::read(cx, keyword, keyword + 1 + symbols) else { continue };
         let names_half = tokens.words(function.parameters.clone()).any(|word| word == b"half");
-        let takes_vector = function.takes(Type::Vector);
-        // Only the assigning operators, which are members in HIP, tie with a template.
-        let is_template = follows(cx, keyword, b"template");
-        let assigns_vector = symbols == 2
-            && matches!(tokens.spelling(keyword + 1), b"+" | b"-" | b"*" | b"/")
-            && function.types.first() == Some(&Type::Vector);
-        if (if is_template { assigns_vector } else { !function.takes(Type::Own) })
-            && (takes_vector || function.takes(Type::Half))
+        if function.takes(Type::Half)
+            && !function.takes(Type::Own)
+            && !follows(cx, keyword, b"template")
             && !(names_half && *has_own_half)
         {
-            let takes_scalar =
-                takes_vector && !is_template && has_scalar(cx, function.parameters, within.as_ref());
-            mark(cx, function.end, if takes_scalar { "hipify/vector_scalars.h" } else { HEADER });
+            mark(cx, function.end, HEADER);
         }
     }
     let mut prototypes = FxHashMap::default();
@@ -188,12 +181,6 @@ fn may_tie(cx: &Context<'_>, at: usize, function: &Function) -> bool {
     }
     // A typedef may stand for one of HIP's types.
     is_intrinsic(name) || !(function.takes(Type::Own) || function.takes(Type::Vector))
-}
-
-/// Whether a parameter is a number. In a macro, one of its own parameters may be.
-fn has_scalar(cx: &Context<'_>, parameters: Range<usize>, within: Option<&Macro>) -> bool {
-    within.is_some()
-        || type_words(cx, parameters).any(|word| word != b"const" && classify(cx, word, None) == Type::Scalar)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,0 +1,56 @@
+// What nvcc gives every file without being asked: the runtime, its types, and some of the C library.
+// It comes before any of ROCm's headers. Like nvcc's, it declares nothing for a host compiler.
+#ifndef HIPIFY_IMPLICIT_H
+#define HIPIFY_IMPLICIT_H
+
+#include "host.h"
+
+#if defined(__HIP__)
+#include "lenient.h"
+#include "vector_types.h"
+#endif
+
+#if defined(__HIP__) && !defined(__HIPCC_RTC__)
+extern "C++" {
+#include <assert.h>
+#include <ctype.h>
+#include <limits.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include <new>
+#include <utility>
+
+// HIP leaves these ordinary names defined, and no longer needs them.
+#pragma push_macro("HW_ID")
+#pragma push_macro("MASK1")
+#pragma push_macro("MASK2")
+#define float2(...) HIPIFY_VECTOR_CALL(float2, __VA_ARGS__)
+#define float4(...) HIPIFY_VECTOR_CALL(float4, __VA_ARGS__)
+#define int2(...) HIPIFY_VECTOR_CALL(int2, __VA_ARGS__)
+#define int4(...) HIPIFY_VECTOR_CALL(int4, __VA_ARGS__)
+#include <hip/hip_runtime.h>
+#undef float2
+#undef float4
+#undef int2
+#undef int4
+#pragma pop_macro("HW_ID")
+#pragma pop_macro("MASK1")
+#pragma pop_macro("MASK2")
+
+// In CUDA one function serves both sides. HIP adds the device's after the standard library has taken the host's.
+namespace std {
+using ::clock;
+using ::free;
+using ::malloc;
+using ::memcpy;
+using ::memset;
+using ::printf;
+}  // namespace std
+}
+#endif
+
+#endif
