@@ -1,12 +1,14 @@
 //! The command line: its flags, and which code each command runs.
 
 mod explain;
+mod findings;
 mod manual;
-mod releases;
 mod scan;
 mod settings;
 mod threads;
+mod torch;
 mod translate;
+mod verify;
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -14,7 +16,7 @@ use std::path::Path;
 use clap::{Parser, Subcommand};
 
 use crate::error::Result;
-use crate::frontends::{Exit, amd_tools, cmake, nvcc, nvml, torch, usage, verify, wrap};
+use crate::frontends::{Exit, amd_tools, cmake, nvcc, nvml, wrap};
 use crate::report::terminal;
 
 /// Translates CUDA source trees to HIP, so that they compile for AMD GPUs untouched.
@@ -55,11 +57,17 @@ enum Command {
 }
 
 impl Cli {
-    fn run(self) -> Result<Exit> {
+    fn run(self, prepare_thread: fn(usize)) -> Result<Exit> {
         match self.command {
-            None => translate::run(self.translate),
-            Some(Command::Scan(args)) => scan::run(*args),
-            Some(Command::Verify(args)) => verify::run(&args),
+            None => {
+                threads::start(self.translate.sources.jobs, prepare_thread);
+                translate::run(self.translate)
+            }
+            Some(Command::Scan(args)) => {
+                threads::start(args.sources.jobs, prepare_thread);
+                scan::run(*args)
+            }
+            Some(Command::Verify(args)) => verify::run(*args),
             Some(Command::Explain(args)) => explain::run(*args),
             Some(Command::Nvml(args)) => nvml::run(&args),
             Some(Command::Wrap(args)) => wrap::command::run(args),
@@ -79,17 +87,19 @@ const FRONT_ENDS: &[(&str, Option<&str>, FrontEnd)] = &[
     ("hipify-perl", Some("perl"), amd_tools::perl::run),
     ("hipexamine-perl.sh", None, amd_tools::perl::examine),
     ("hipconvertinplace-perl.sh", None, amd_tools::perl::convert_in_place),
-    ("hipify-torch", Some("hipify-torch"), torch::command::run),
+    ("hipify-torch", Some("hipify-torch"), torch::run),
     ("hipify-clang", Some("clang"), amd_tools::clang::run),
     ("hipexamine.sh", None, amd_tools::clang::examine),
     ("hipconvertinplace.sh", None, amd_tools::clang::convert_in_place),
 ];
 
 /// Runs the command and returns its exit status. The first argument is the program's name.
-pub fn run(arguments: Vec<OsString>) -> u8 {
+/// `prepare_thread` runs first on each thread that translates a tree, and is told how many there are.
+pub fn run(arguments: Vec<OsString>, prepare_thread: fn(usize)) -> u8 {
     let outcome = match front_end(&arguments) {
         Some((run, rest)) => run(rest),
-        None => Cli::try_parse_from(arguments).map_or_else(|error| Ok(usage(&error)), Cli::run),
+        None => Cli::try_parse_from(arguments)
+            .map_or_else(|error| Ok(usage(&error)), |cli| cli.run(prepare_thread)),
     };
     outcome.inspect_err(|error| terminal::error(error)).unwrap_or(Exit::NOT_DONE).0
 }
@@ -107,4 +117,10 @@ fn front_end(arguments: &[OsString]) -> Option<(FrontEnd, &[OsString])> {
 
 fn is_command(word: &str) -> bool {
     Command::has_subcommand(word) || FRONT_ENDS.iter().any(|(_, known, _)| *known == Some(word))
+}
+
+/// Prints help, the version, or what is wrong with the arguments.
+fn usage(error: &clap::Error) -> Exit {
+    let _ = error.print();
+    if error.use_stderr() { Exit::NOT_DONE } else { Exit::DONE }
 }

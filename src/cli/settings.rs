@@ -9,8 +9,6 @@ use crate::engine::options::{LaunchStyle, Torch, Warp};
 use crate::engine::version::Version;
 use crate::error::Result;
 use crate::load::config::{Config, CudaArch, RocmChoice, Setting};
-use crate::load::{Inputs, Role, Translator};
-use crate::report::terminal;
 
 /// How to translate.
 #[derive(clap::Args, Clone, Default)]
@@ -122,7 +120,7 @@ pub struct SourceArgs {
     all_files: Option<bool>,
     /// The number of threads [default: one a core]
     #[arg(short, long, value_name = "N", help_heading = "Files")]
-    jobs: Option<NonZeroUsize>,
+    pub jobs: Option<NonZeroUsize>,
     #[command(flatten)]
     translation: TranslationArgs,
 }
@@ -141,29 +139,4 @@ impl SourceArgs {
         config.extensions.extend_from_slice(&self.extensions);
         Ok(config)
     }
-
-    /// Starts the threads and finds the files, saying which were passed over unless asked to be quiet.
-    pub fn inputs(&self, config: &Config, output: Option<&Path>, is_quiet: bool) -> Result<Inputs> {
-        const SKIPPED_SHOWN: usize = 10;
-
-        super::threads::start(self.jobs.map(usize::from));
-        let inputs = Inputs::find(&config.paths, &config.selection(), output)?;
-        if !inputs.files.iter().any(|input| input.role == Role::Source) {
-            terminal::warning("there is no C, C++ or CUDA source among the files chosen");
-        }
-        if !is_quiet {
-            for (path, why) in inputs.skipped.iter().take(SKIPPED_SHOWN) {
-                terminal::note(format_args!("skipped {}: {why}", path.display()));
-            }
-            if inputs.skipped.len() > SKIPPED_SHOWN {
-                terminal::note(format_args!("skipped {} more", inputs.skipped.len() - SKIPPED_SHOWN));
-            }
-        }
-        Ok(inputs)
-    }
-}
-
-/// The translator for the tree at `root`. Prints what there is to know about the settings.
-pub fn translator(config: &Config, root: &Path) -> Result<Translator> {
-    config.translator(root, &mut terminal::note)
 }

@@ -13,9 +13,3 @@ impl Exit {
         if passed { Self::DONE } else { Self::CHECK_FAILED }
     }
 }
-
-/// Prints help, the version, or what is wrong with the arguments.
-pub fn usage(error: &clap::Error) -> Exit {
-    let _ = error.print();
-    if error.use_stderr() { Exit::NOT_DONE } else { Exit::DONE }
-}

@@ -8,16 +8,24 @@ pub mod cmake;
 #[cfg(feature = "cli")]
 mod exit;
 #[cfg(feature = "cli")]
+pub mod explain;
+#[cfg(feature = "cli")]
 pub mod nvcc;
 #[cfg(feature = "cli")]
 pub mod nvml;
 pub mod rtc;
 #[cfg(feature = "cli")]
+pub mod scan;
+#[cfg(feature = "cli")]
+pub mod standard_output;
+#[cfg(feature = "cli")]
 pub mod torch;
+#[cfg(feature = "cli")]
+pub mod tree;
 #[cfg(feature = "cli")]
 pub mod verify;
 #[cfg(feature = "cli")]
 pub mod wrap;
 
 #[cfg(feature = "cli")]
-pub use exit::{Exit, usage};
+pub use exit::Exit;

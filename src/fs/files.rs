@@ -1,11 +1,11 @@
 //! Reading and writing single files, with few system calls.
 
-use std::fs::{self, File, Metadata, OpenOptions};
+use std::fs::{self, File, Metadata};
 use std::io::{self, Read, Write};
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::{Attempt, links};
+use super::{Attempt, Mode, links};
 use crate::engine::MAX_SOURCE_BYTES;
 use crate::error::{Error, Result};
 
@@ -46,33 +46,23 @@ pub fn read_opened_source(file: impl Read, size: u64, path: &Path) -> Result<Vec
 }
 
 /// Creates a file that doesn't exist yet, so never one behind a symbolic link.
-pub fn create_new(path: &Path, executable: bool) -> io::Result<File> {
-    let mut options = OpenOptions::new();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, if executable { 0o777 } else { 0o666 });
-    #[cfg(not(unix))]
-    let _ = executable;
-    options.write(true).create_new(true).open(path)
-}
-
-#[cfg(unix)]
-pub fn is_executable(metadata: &Metadata) -> bool {
-    std::os::unix::fs::MetadataExt::mode(metadata) & 0o100 != 0
-}
-
-#[cfg(not(unix))]
-pub fn is_executable(_: &Metadata) -> bool {
-    false
+pub fn create_new(path: &Path) -> io::Result<File> {
+    File::options().write(true).create_new(true).open(path)
 }
 
 /// As [`replace_file`], but a file that has the content already keeps its timestamp.
 /// Returns whether it was written.
 pub fn write_if_changed(path: &Path, bytes: &[u8]) -> Result<bool> {
+    write_like_if_changed(path, bytes, path)
+}
+
+/// The same for a file that is made from `model`, and gets its permissions.
+pub fn write_like_if_changed(path: &Path, bytes: &[u8], model: &Path) -> Result<bool> {
     let has_the_size = fs::metadata(path).is_ok_and(|old| old.is_file() && old.len() == bytes.len() as u64);
     if has_the_size && links::descriptor(path).is_none() && fs::read(path).is_ok_and(|old| old == bytes) {
         return Ok(false);
     }
-    replace_file(path, bytes, path).map(|()| true)
+    replace_file(path, bytes, model).map(|()| true)
 }
 
 /// Gives a file this content in one step, so that no reader sees half of it, and makes its folder.
@@ -93,15 +83,17 @@ pub fn replace_file(path: &Path, bytes: &[u8], model: &Path) -> Result<()> {
     let (draft, mut file) = loop {
         let number = NEXT.fetch_add(1, Ordering::Relaxed);
         let draft = path.with_file_name(format!(".hipify-{}-{number}.tmp", std::process::id()));
-        match create_new(&draft, false) {
+        match create_new(&draft) {
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
             created => break (draft, created.writing(path)?),
         }
     };
-    let written = fs::metadata(model)
-        .map_or(Ok(()), |model| file.set_permissions(model.permissions()))
-        .and_then(|()| file.write_all(bytes))
-        .and_then(|()| fs::rename(&draft, path));
+    match fs::metadata(model) {
+        Ok(old) if model == path => drop(file.set_permissions(old.permissions())),
+        Ok(source) if source.is_file() => Mode::of(&source).give(&file),
+        _ => {}
+    }
+    let written = file.write_all(bytes).and_then(|()| fs::rename(&draft, path));
     if written.is_err() {
         let _ = fs::remove_file(&draft);
     }

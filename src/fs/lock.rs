@@ -44,7 +44,7 @@ fn wait(
 
 fn create_lock_file(folder: &Path) -> io::Result<File> {
     let path = folder.join(format!("{}.lock", super::OWN_FOLDER));
-    match super::files::create_new(&path, false) {
+    match super::files::create_new(&path) {
         Err(_) if fs::symlink_metadata(&path)?.is_file() => File::options().write(true).open(&path),
         created => created,
     }

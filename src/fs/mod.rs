@@ -7,6 +7,7 @@ mod error;
 pub mod files;
 mod links;
 mod lock;
+mod mode;
 pub mod paths;
 mod stamp;
 mod tree_path;
@@ -17,6 +18,7 @@ pub use files::{read_opened_source, read_source, replace_file, write_if_changed}
 #[cfg(feature = "cli")]
 pub use links::{behind_link, is_stored_file};
 pub use lock::Lock;
+pub use mode::Mode;
 pub use paths::{Start, absolute, real, tree_root};
 pub use stamp::{Stamp, read_stamped};
 pub use tree_path::{OWN_FOLDER, TreePath};

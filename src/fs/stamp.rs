@@ -2,21 +2,21 @@
 
 use std::path::Path;
 
-use super::{Attempt, Digest, files};
+use super::{Attempt, Digest, Mode, files};
 use crate::error::Result;
 
 /// What the output depends on of one input.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Stamp {
     pub digest: Digest,
-    pub executable: bool,
+    pub mode: Mode,
 }
 
 impl Stamp {
     pub fn read(path: &Path) -> Result<Self> {
         let (file, metadata) = files::open(path)?;
         let digest = Digest::of_file(file, metadata.len()).reading(path)?;
-        Ok(Self { digest, executable: files::is_executable(&metadata) })
+        Ok(Self { digest, mode: Mode::of(&metadata) })
     }
 }
 
@@ -24,6 +24,6 @@ impl Stamp {
 pub fn read_stamped(path: &Path) -> Result<(Vec<u8>, Stamp)> {
     let (file, metadata) = files::open(path)?;
     let bytes = files::read_opened_source(file, metadata.len(), path)?;
-    let stamp = Stamp { digest: Digest::of(&bytes), executable: files::is_executable(&metadata) };
+    let stamp = Stamp { digest: Digest::of(&bytes), mode: Mode::of(&metadata) };
     Ok((bytes, stamp))
 }

@@ -42,6 +42,11 @@ impl TreePath {
         self.0.split('/').next() == Some(OWN_FOLDER)
     }
 
+    /// Whether it is one of the reports and records at the top of the tree's own folder, which nobody edits.
+    pub(crate) fn is_record(&self) -> bool {
+        self.is_own() && self.0.matches('/').count() == 1
+    }
+
     /// The name as text. A byte that isn't UTF-8 stands as a NUL and two hexadecimal digits.
     pub fn as_str(&self) -> &str {
         &self.0

@@ -44,7 +44,7 @@ impl Input {
     /// Adds all that the output depends on of this file.
     pub fn add_to(&self, all: &mut Fingerprint, stamp: Stamp) {
         all.bytes(self.name.as_str()).bytes(self.output.as_str());
-        all.bytes([self.role as u8, u8::from(stamp.executable)]).digest(stamp.digest);
+        all.bytes([self.role as u8]).bytes(stamp.mode.to_bytes()).digest(stamp.digest);
     }
 }
 

@@ -39,8 +39,8 @@ impl Tree<'_> {
         self.refuse_collisions()?;
         let _lock = Lock::for_reading(self.output, &|| self.observer.waiting(self.output));
         let output = OutputFolder::new(self.output);
-        let manifest = History::load(&output)?.manifest;
-        if let Some(summary) = self.replay(&output, &manifest) {
+        let history = History::load(&output)?;
+        if let Some(summary) = self.replay(&output, &history.manifest) {
             return Ok(Checked { summary, stale: Vec::new() });
         }
         let (mut tally, mut stale, mut wanted) = (Tally::default(), Vec::new(), FxHashSet::default());
@@ -65,9 +65,7 @@ impl Tree<'_> {
             tell(compare(&output, &header)?)?;
             wanted.insert(header.name);
         }
-        let is_report =
-            |name: &TreePath| name.is_own() && name.parent().and_then(|folder| folder.parent()).is_none();
-        for name in manifest.files.keys().filter(|name| !wanted.contains(name) && !is_report(name)) {
+        for name in history.names().into_iter().filter(|name| !wanted.contains(name) && !name.is_record()) {
             if let Found::File { .. } = output.look(name)? {
                 tell(Some((
                     Staleness::LeftOver,
@@ -81,7 +79,7 @@ impl Tree<'_> {
 
 fn compare(output: &OutputFolder, product: &Product<'_>) -> Result<Option<(Staleness, Vec<u8>)>> {
     let (staleness, old) = match output.look(&product.name)? {
-        // Only content counts: archives and some file systems drop the executable bit.
+        // Only content counts: archives and some file systems drop permissions.
         Found::File { digest, .. } if digest == product.stamp.digest => return Ok(None),
         Found::File { .. } => (Staleness::Different, read_shown(output, &product.name)?),
         _ => (Staleness::Missing, Some(Vec::new())),

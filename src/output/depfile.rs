@@ -11,8 +11,10 @@ use crate::load::config::Config;
 /// A file that never exists, so that the rule always runs.
 const ALWAYS: &[u8] = b".hipify-always-run";
 
+/// Finds, before the tree is written, what would stop [`write`].
 /// A slip of the hand mustn't turn a source or a Makefile into a depfile.
-pub fn refuse_other_file(path: &Path) -> Result<()> {
+pub fn refuse_early(path: &Path, target: &Path) -> Result<()> {
+    target_name(target)?;
     if !is_stored_file(path) || path.extension().is_some_and(|extension| extension == "d") {
         return Ok(());
     }
@@ -37,10 +39,14 @@ pub fn write(
         inputs.files.iter().map(|input| &input.path).chain(&inputs.folders).chain(also_read).chain(settings);
     let mut needs: Vec<_> = paths.map(|path| name(path).unwrap_or_else(|| ALWAYS.into())).collect();
     needs.sort();
-    let unspeakable =
-        || Error::at(target, "a depfile can't name this target").help("choose another with --depfile-target");
-    let rule = Rule::new(&name(target).ok_or_else(unspeakable)?, needs);
+    let rule = Rule::new(&target_name(target)?, needs);
     write_if_changed(&behind_link(path), &rule.text(true)).map(drop)
+}
+
+fn target_name(target: &Path) -> Result<Vec<u8>> {
+    name(target).ok_or_else(|| {
+        Error::at(target, "a depfile can't name this target").help("choose another with --depfile-target")
+    })
 }
 
 fn name(path: &Path) -> Option<Vec<u8>> {

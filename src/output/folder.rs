@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError};
 use rustc_hash::FxHashMap;
 
 use crate::error::Result;
-use crate::fs::{Attempt, Digest, TreePath, files};
+use crate::fs::{Attempt, Digest, Mode, TreePath};
 
 /// What stands at a name.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,7 +16,7 @@ pub(crate) enum Found {
     Nothing,
     File {
         digest: Digest,
-        executable: bool,
+        mode: Mode,
     },
     Folder,
     /// A symbolic link, a pipe or a device.
@@ -57,7 +57,7 @@ impl OutputFolder {
                 digest: File::open(&path)
                     .and_then(|file| Digest::of_file(file, metadata.len()))
                     .reading(&path)?,
-                executable: files::is_executable(&metadata),
+                mode: Mode::of(&metadata),
             },
             Some(_) => Found::Special,
         })

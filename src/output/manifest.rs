@@ -1,4 +1,4 @@
-//! The record of what a run wrote. It is all that lets a later run replace or remove a file.
+//! The record of what a run wrote. With the ledger, it is all that lets a later run replace or remove a file.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -6,6 +6,7 @@ use std::fs;
 use serde::{Deserialize, Serialize};
 
 use super::folder::OutputFolder;
+use super::ledger::Ledger;
 use super::stage::Stage;
 use crate::error::Result;
 use crate::fs::{Attempt, Digest, Fingerprint, TreePath};
@@ -35,6 +36,8 @@ pub(crate) struct History {
     pub interrupted: bool,
     /// Why the manifest was set aside.
     pub damage: Option<String>,
+    /// What was written in other checkouts, and came through version control.
+    pub ledger: Ledger,
 }
 
 impl Manifest {
@@ -54,16 +57,16 @@ impl Manifest {
     }
 
     /// Commits the staged files, of which this is the record.
-    pub fn commit<'n>(
+    pub fn commit(
         &self,
         output: &OutputFolder,
         stage: &Stage<'_>,
-        removals: impl IntoIterator<Item = &'n TreePath>,
+        removals: &BTreeSet<TreePath>,
     ) -> Result<()> {
-        let (pending, path) = (TreePath::own(PENDING), output.path(&TreePath::own(FILE)));
-        stage.publish(&pending, &self.to_json())?;
-        stage.commit(removals)?;
-        fs::rename(output.path(&pending), &path).writing(&path)
+        let (pending, path) = (output.path(&TreePath::own(PENDING)), output.path(&TreePath::own(FILE)));
+        stage.publish(&TreePath::own(PENDING), &self.to_json())?;
+        let committed = stage.commit(removals, || fs::rename(&pending, &path).writing(&path));
+        committed.inspect_err(|_| drop(fs::remove_file(&pending)))
     }
 
     /// Replaces the stored manifest, with no change to the tree.
@@ -109,7 +112,24 @@ impl History {
             history.manifest = Manifest::new(Digest::default(), files);
             history.interrupted = true;
         }
+        if history.damage.is_none() {
+            history.ledger = Ledger::load(output)?;
+        }
         Ok(history)
+    }
+
+    /// Every name that a run is known to have written, once.
+    pub fn names(&self) -> BTreeSet<&TreePath> {
+        self.manifest.files.keys().chain(self.ledger.names()).collect()
+    }
+
+    pub fn has_name(&self, name: &TreePath) -> bool {
+        self.manifest.files.contains_key(name) || self.ledger.has_name(name)
+    }
+
+    /// Whether a run wrote this content under this name.
+    pub fn wrote(&self, name: &TreePath, found: Digest, output: &OutputFolder) -> bool {
+        self.manifest.files.get(name) == Some(&found) || self.ledger.vouches_for(name, found, output)
     }
 }
 

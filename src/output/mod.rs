@@ -5,6 +5,7 @@ mod check;
 #[cfg(feature = "cli")]
 pub mod depfile;
 mod folder;
+mod ledger;
 mod manifest;
 mod product;
 mod stage;

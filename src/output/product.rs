@@ -8,7 +8,7 @@ use super::folder::Found;
 use crate::engine::compat;
 use crate::engine::options::Options;
 use crate::error::Result;
-use crate::fs::{Attempt, Digest, Hashing, Stamp, TreePath, files};
+use crate::fs::{Attempt, Digest, Hashing, Mode, Stamp, TreePath, files};
 use crate::load::{Input, Translated};
 use crate::report::Summary;
 
@@ -32,14 +32,14 @@ impl<'a> Product<'a> {
         let name = input.output.clone();
         if let Some(translated) = translated {
             return Ok((
-                Self::new(name, translated.output().into(), translated.stamp.executable),
+                Self::new(name, translated.output().into(), translated.stamp.mode),
                 translated.stamp,
             ));
         }
         let (file, metadata) = files::open(&input.path)?;
         let product = if metadata.len() <= LARGEST_HELD {
             let bytes = files::read_sized(file, metadata.len()).reading(&input.path)?;
-            Self::new(name, bytes.into(), files::is_executable(&metadata))
+            Self::new(name, bytes.into(), Mode::of(&metadata))
         } else {
             Self { name, content: Content::CopyOf(&input.path), stamp: Stamp::read(&input.path)? }
         };
@@ -51,16 +51,16 @@ impl<'a> Product<'a> {
     pub fn compat_headers(summary: &Summary, options: &Options) -> impl Iterator<Item = Self> {
         summary.compat_headers.iter().map(|name| {
             let text = compat::contents(name, options).into_owned();
-            Self::new(TreePath::own(&format!("include/{name}")), text.into_bytes().into(), false)
+            Self::new(TreePath::own(&format!("include/{name}")), text.into_bytes().into(), Mode::default())
         })
     }
 
-    fn new(name: TreePath, bytes: Cow<'a, [u8]>, executable: bool) -> Self {
-        Self { name, stamp: Stamp { digest: Digest::of(&bytes), executable }, content: Content::Bytes(bytes) }
+    pub fn new(name: TreePath, bytes: Cow<'a, [u8]>, mode: Mode) -> Self {
+        Self { name, stamp: Stamp { digest: Digest::of(&bytes), mode }, content: Content::Bytes(bytes) }
     }
 
     pub fn is(&self, found: &Found) -> bool {
-        *found == Found::File { digest: self.stamp.digest, executable: self.stamp.executable }
+        *found == Found::File { digest: self.stamp.digest, mode: self.stamp.mode }
     }
 
     /// Returns the digest of what was written, which differs from the stamp's if the input changed meanwhile.

@@ -1,8 +1,9 @@
 //! Collects a run's files out of sight, then moves them into place.
 //!
-//! Until the commit the tree is untouched, so an error or a full disk leaves it as it was. A folder that
-//! is new is built whole and moved with one call.
+//! Until the commit the tree is untouched, so an error or a full disk leaves it as it was. A commit that
+//! fails is undone. A folder that is new is built whole and moved with one call.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -12,10 +13,12 @@ use rustc_hash::FxHashMap;
 
 use super::folder::{Found, OutputFolder};
 use crate::error::Result;
-use crate::fs::{Attempt, OWN_FOLDER, TreePath, files};
+use crate::fs::{Attempt, Mode, OWN_FOLDER, TreePath, files};
 
 pub(crate) struct Stage<'a> {
     output: &'a OutputFolder,
+    /// The root of the sources, whose folders lend their permissions to new ones.
+    sources: &'a Path,
     root: PathBuf,
     state: Mutex<State>,
 }
@@ -30,10 +33,11 @@ struct State {
 
 impl<'a> Stage<'a> {
     /// The caller holds the lock, and has made sure that the tree's own folder is a real one.
-    pub fn new(output: &'a OutputFolder) -> Result<Self> {
+    pub fn new(output: &'a OutputFolder, sources: &'a Path) -> Result<Self> {
         let root = Self::clear(output);
         fs::create_dir(&root).writing(&root)?;
-        Ok(Self { output, root, state: Mutex::default() })
+        Mode::PRIVATE_FOLDER.give_to_folder(&root);
+        Ok(Self { output, sources, root, state: Mutex::default() })
     }
 
     /// Removes what a killed run left, and returns where that was.
@@ -44,13 +48,9 @@ impl<'a> Stage<'a> {
     }
 
     /// Creates the file that will have this name after the commit.
-    pub fn create(&self, name: &TreePath, executable: bool) -> Result<File> {
+    pub fn create(&self, name: &TreePath, mode: Mode) -> Result<File> {
         let draft = self.place(&mut self.state(), name)?;
-        files::create_new(&draft, executable).writing(&self.output.path(name))
-    }
-
-    pub fn write(&self, name: &TreePath, bytes: &[u8], executable: bool) -> Result<()> {
-        self.create(name, executable)?.write_all(bytes).writing(&self.output.path(name))
+        files::create_new(&draft).inspect(|file| mode.give(file)).writing(&self.output.path(name))
     }
 
     pub fn is_empty(&self) -> bool {
@@ -70,32 +70,55 @@ impl<'a> Stage<'a> {
     /// Writes a file into the tree at once, in one step.
     pub fn publish(&self, name: &TreePath, bytes: &[u8]) -> Result<()> {
         let (draft, path) = (self.scratch(), self.output.path(name));
-        files::create_new(&draft, false)
+        files::create_new(&draft)
             .and_then(|mut file| file.write_all(bytes))
             .and_then(|()| fs::rename(&draft, &path))
             .writing(&path)
     }
 
-    /// Removes files and the folders that this empties, then moves all that was staged into place.
-    pub fn commit<'n>(&self, removals: impl IntoIterator<Item = &'n TreePath>) -> Result<()> {
-        let mut emptied = Vec::new();
-        for name in removals {
-            let path = self.output.path(name);
-            fs::remove_file(&path).failed_to("remove", &path)?;
-            emptied.extend(name.parent());
+    /// Removes files and the folders that this empties, moves all that was staged into place, and ends with `last`.
+    /// If any of that fails, the tree is put back as it was.
+    pub fn commit(&self, removals: &BTreeSet<TreePath>, last: impl FnOnce() -> Result<()>) -> Result<()> {
+        let mut done = Vec::new();
+        if let Err(error) = self.swap(removals, &mut done).and_then(|()| last()) {
+            for (now, before) in done.into_iter().rev() {
+                let _ = fs::rename(&now, &before).or_else(|_| {
+                    before
+                        .parent()
+                        .map_or(Ok(()), fs::create_dir_all)
+                        .and_then(|()| fs::rename(&now, &before))
+                });
+            }
+            return Err(error);
         }
-        for (draft, name) in &self.state().moves {
-            let path = self.output.path(name);
-            fs::rename(draft, &path)
-                .or_else(
-                    |error| if remove_empty_folders(&path) { fs::rename(draft, &path) } else { Err(error) },
-                )
-                .writing(&path)?;
-        }
-        emptied.dedup();
-        for folder in emptied {
+        for folder in BTreeSet::from_iter(removals.iter().filter_map(TreePath::parent)) {
             std::iter::successors(Some(folder), TreePath::parent)
                 .all(|folder| fs::remove_dir(self.output.path(&folder)).is_ok());
+        }
+        Ok(())
+    }
+
+    /// Adds to `done` the renames that undo each step.
+    fn swap(&self, removals: &BTreeSet<TreePath>, done: &mut Vec<(PathBuf, PathBuf)>) -> Result<()> {
+        for path in removals.iter().map(|name| self.output.path(name)) {
+            let old = self.scratch();
+            fs::rename(&path, &old).failed_to("remove", &path)?;
+            done.push((old, path));
+        }
+        let moves = std::mem::take(&mut self.state().moves);
+        for (draft, name) in moves {
+            let (path, old) = (self.output.path(&name), self.scratch());
+            // With a second link to the old file, its name never stands empty. Not every file system has links.
+            let keeps_old = fs::symlink_metadata(&path).is_ok_and(|found| !found.is_dir());
+            if keeps_old {
+                fs::hard_link(&path, &old).or_else(|_| fs::copy(&path, &old).map(drop)).writing(&path)?;
+            }
+            fs::rename(&draft, &path)
+                .or_else(
+                    |error| if remove_empty_folders(&path) { fs::rename(&draft, &path) } else { Err(error) },
+                )
+                .writing(&path)?;
+            done.push(if keeps_old { (old, path) } else { (path, draft) });
         }
         Ok(())
     }
@@ -120,6 +143,7 @@ impl<'a> Stage<'a> {
         if !state.folders.contains_key(&folder) {
             let draft = self.place(state, &folder)?;
             fs::create_dir(&draft).writing(&self.output.path(&folder))?;
+            copy_folder_mode(&folder.under(self.sources), &draft);
             state.folders.insert(folder.clone(), draft);
         }
         Ok(state.folders[&folder].join(name.to_path().file_name().unwrap_or_default()))
@@ -133,6 +157,13 @@ impl Drop for Stage<'_> {
         }
         // Succeeds only after a first run that failed.
         let _ = fs::remove_dir(self.output.root().join(OWN_FOLDER));
+    }
+}
+
+/// A private folder's files are private, whatever their own permissions say.
+pub fn copy_folder_mode(source: &Path, output: &Path) {
+    if let Some(metadata) = Path::new(".").join(source).metadata().ok().filter(|found| found.is_dir()) {
+        Mode::of(&metadata).give_to_folder(output);
     }
 }
 

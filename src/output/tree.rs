@@ -24,26 +24,25 @@ pub struct Tree<'a> {
     pub output: &'a Path,
     /// Whether to overwrite what was edited, or never written by us.
     pub force: bool,
-    /// Whether to write `changes.diff`, `report.json` and `report.html`.
-    pub reports: bool,
     pub observer: &'a dyn Observer,
 }
 
 impl<'a> Tree<'a> {
-    /// A quiet run that writes reports and overwrites nothing of the user's.
+    /// A quiet run that overwrites nothing of the user's.
     pub fn new(translator: &'a Translator, inputs: &'a Inputs, output: &'a Path) -> Self {
-        Self { translator, inputs, output, force: false, reports: true, observer: &() }
+        Self { translator, inputs, output, force: false, observer: &() }
     }
 
     /// The file that changes whenever anything in the tree does.
-    pub fn manifest_path(&self) -> std::path::PathBuf {
-        TreePath::own(manifest::FILE).under(self.output)
+    #[cfg(feature = "cli")]
+    pub fn manifest_path(output: &Path) -> std::path::PathBuf {
+        TreePath::own(manifest::FILE).under(output)
     }
 
     /// The start of the inputs' fingerprint. Each input's stamp follows, in order.
     pub(super) fn fingerprint(&self) -> Fingerprint {
         let mut all = Fingerprint::default();
-        all.digest(self.translator.identity()).bytes([u8::from(self.reports)]);
+        all.digest(self.translator.identity());
         all
     }
 

@@ -11,18 +11,22 @@ use walkdir::WalkDir;
 
 use super::Tree;
 use super::folder::{Found, OutputFolder};
+use super::ledger::Ledger;
 use super::manifest::{History, Manifest};
 use super::product::Product;
-use super::stage::Stage;
+use super::stage::{Stage, copy_folder_mode};
 use super::tree::SUMMARY;
 use crate::error::{Error, Result};
-use crate::fs::{Attempt, Digest, Lock, OWN_FOLDER, TreePath};
+use crate::fs::{Attempt, Digest, Lock, Mode, OWN_FOLDER, TreePath, absolute, files};
 use crate::load::Survey;
 use crate::parallel;
-use crate::report::{self, Contribution, Fragments, Reports, Summary, Tally};
+use crate::report::{self, Contribution, Sink, Summary, Tally};
 
 /// The most conflicts that one error lists.
 const CONFLICTS_SHOWN: usize = 20;
+
+/// The summary, and the ledger's three files.
+const RECORDS_OF_EVERY_TREE: usize = 4;
 
 /// What [`Tree::write`] did.
 #[derive(Debug, Default)]
@@ -41,32 +45,41 @@ pub struct Written {
 
 impl Tree<'_> {
     /// Writes what changed and removes what is left over. On an error the output stays as it was.
-    pub fn write(&self) -> Result<Written> {
+    pub fn write<S: Sink>(&self) -> Result<Written> {
         self.refuse_collisions()?;
-        let survey = || Survey::new(self.translator, self.inputs, self.observer);
-        // Bad input shouldn't leave an empty output folder behind.
-        let early_survey = (!self.output.exists()).then(survey).transpose()?;
+        let full = absolute(self.output)?;
+        let missing: Vec<_> = full.ancestors().take_while(|folder| !folder.exists()).collect();
         fs::create_dir_all(self.output)
             .map_err(|error| match error.kind() {
                 ErrorKind::AlreadyExists => io::Error::other("a file or a broken link has that name"),
                 _ => error,
             })
             .failed_to("create the output folder", self.output)?;
+        if !missing.is_empty() {
+            copy_folder_mode(&self.inputs.root, self.output);
+        }
+        self.write_locked::<S>()
+            .inspect_err(|_| _ = missing.iter().all(|folder| fs::remove_dir(folder).is_ok()))
+    }
+
+    fn write_locked<S: Sink>(&self) -> Result<Written> {
         let _lock = Lock::for_writing(self.output, &|| self.observer.waiting(self.output));
         self.make_own_folder()?;
         let output = OutputFolder::new(self.output);
         let history = History::load(&output)?;
-        if let Some(summary) = self.replay(&output, &history.manifest) {
+        let records = history.manifest.files.keys().filter(|name| name.is_record()).count();
+        let has_the_reports = records == RECORDS_OF_EVERY_TREE + S::FILES.len();
+        if let Some(summary) = has_the_reports.then(|| self.replay(&output, &history.manifest)).flatten() {
             Stage::clear(&output);
             return Ok(Written { summary, ..Written::default() });
         }
-        let stage = Stage::new(&output)?;
+        let stage = Stage::new(&output, &self.inputs.root)?;
         if history.interrupted {
             history.manifest.store(&stage)?;
         }
         let writer =
             Writer { output: &output, stage: &stage, history: &history, obstacles: Mutex::default() };
-        writer.run(self, early_survey.map_or_else(survey, Ok)?)
+        writer.run::<S>(self, Survey::new(self.translator, self.inputs, self.observer)?)
     }
 
     fn make_own_folder(&self) -> Result<()> {
@@ -92,55 +105,64 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    fn run(self, tree: &Tree<'_>, mut survey: Survey<'_>) -> Result<Written> {
+    fn run<S: Sink>(self, tree: &Tree<'_>, mut survey: Survey<'_>) -> Result<Written> {
         let trail = std::mem::take(&mut survey.trail);
         let mut done = Written { damage: self.history.damage.clone(), ..Written::default() };
         done.also_read = survey.reached().iter().map(|file| file.input.path.clone()).collect();
         let (mut tally, mut inputs, mut files) = (Tally::default(), tree.fingerprint(), BTreeMap::new());
-        let mut reports = tree.reports.then(|| Reports::new(|| self.stage.scratch())).transpose()?;
+        let drafts: Vec<_> = S::FILES.iter().map(|_| self.stage.scratch()).collect();
+        // The reports quote the sources, so only those may read them who may read every source.
+        let (mut sink, mut report_mode) = (S::open(&drafts)?, Mode::default());
         survey.translate(
             |input, translated| {
                 let translated = translated.as_ref();
                 let (product, stamp) = Product::of(input, translated)?;
-                let fragments = translated.filter(|_| tree.reports).map(Fragments::new);
-                Ok((stamp, self.put(&product)?, translated.map(Contribution::new), fragments))
+                Ok((stamp, self.put(&product)?, translated.map(Contribution::new), translated.map(S::part)))
             },
-            |input, (stamp, (digest, is_new), entry, fragments)| {
+            |input, (stamp, (digest, is_new), entry, part)| {
                 input.add_to(&mut inputs, stamp);
                 files.insert(input.output.clone(), digest);
                 done.written += usize::from(is_new);
                 tally.add(entry);
-                reports.as_mut().zip(fragments).map_or(Ok(()), |(reports, fragments)| reports.add(fragments))
+                let Some(part) = part else { return Ok(()) };
+                report_mode = report_mode.and(stamp.mode);
+                sink.add(part)
             },
         )?;
         done.summary = tally.finish(tree.translator.engine()?);
 
         let json = done.summary.to_json();
-        let (headers, reports) = parallel::join(
+        let (headers, digests) = parallel::join(
             || self.put_compat_headers(&done.summary, tree),
-            || {
-                reports.map_or(Ok(Vec::new()), |reports| {
-                    reports.finish(&done.summary, &json, self.stage.scratch())
-                })
-            },
+            || sink.finish(&done.summary, &json),
         );
         files.extend(headers?);
-        for (name, draft, digest) in reports? {
-            let name = TreePath::own(name);
-            if !self.output.holds(&name, digest) {
+        let ledger =
+            Ledger::files(&files).map(|(name, text)| Product::new(name, text.into(), Mode::default()));
+        for record in
+            ledger.into_iter().chain([Product::new(TreePath::own(SUMMARY), json.into(), report_mode)])
+        {
+            if !record.is(&self.output.look(&record.name)?) {
+                record.write_to(
+                    self.stage.create(&record.name, record.stamp.mode)?,
+                    &self.output.path(&record.name),
+                )?;
+            }
+            files.insert(record.name, record.stamp.digest);
+        }
+        for ((name, draft), digest) in
+            S::FILES.iter().map(|name| TreePath::own(name)).zip(drafts).zip(digests?)
+        {
+            if self.output.look(&name)? != (Found::File { digest, mode: report_mode }) {
+                report_mode.give(&files::open(&draft)?.0);
                 self.stage.keep(draft, name.clone());
             }
             files.insert(name, digest);
         }
-        let (name, digest) = (TreePath::own(SUMMARY), Digest::of(&json));
-        if !self.output.holds(&name, digest) {
-            self.stage.write(&name, &json, false)?;
-        }
-        files.insert(name, digest);
 
         let removals = self.removals(&files, tree.force, &mut done)?;
         let manifest = Manifest::new(inputs.finish(), files).after(trail);
-        if manifest != self.history.manifest || !self.stage.is_empty() {
+        if manifest != self.history.manifest || !self.stage.is_empty() || !removals.is_empty() {
             manifest.commit(self.output, self.stage, &removals)?;
         }
         Ok(done)
@@ -159,7 +181,7 @@ impl Writer<'_> {
             found if product.is(&found) => return Ok((product.stamp.digest, false)),
             Found::Nothing => {}
             Found::File { digest, .. } if digest == product.stamp.digest || self.is_ours(name, digest) => {}
-            Found::File { .. } if self.history.manifest.files.contains_key(name) => {
+            Found::File { .. } if self.history.has_name(name) => {
                 self.obstacle(name, "edited since it was written");
             }
             Found::File { .. } => self.obstacle(name, "not written by hipify-rs"),
@@ -168,21 +190,18 @@ impl Writer<'_> {
             Found::Behind(blocker) => self.obstacle(&blocker, NO_FOLDER),
             Found::Folder => self.refuse_foreign_folder(name)?,
         }
-        let file = self.stage.create(name, product.stamp.executable)?;
+        let file = self.stage.create(name, product.stamp.mode)?;
         Ok((product.write_to(file, &self.output.path(name))?, true))
     }
 
     /// A power cut can empty a file that was just written, and an empty file holds nothing to lose.
     fn is_ours(&self, name: &TreePath, found: Digest) -> bool {
-        self.history
-            .manifest
-            .files
-            .get(name)
-            .is_some_and(|written| found == *written || found == Digest::of(b""))
+        (found == Digest::of(b"") && self.history.has_name(name))
+            || self.history.wrote(name, found, self.output)
     }
 
     fn is_unedited(&self, name: &TreePath) -> bool {
-        self.history.manifest.files.get(name).is_some_and(|written| self.output.holds(name, *written))
+        matches!(self.output.look(name), Ok(Found::File { digest, .. }) if self.history.wrote(name, digest, self.output))
     }
 
     fn obstacle(&self, name: &TreePath, why: &'static str) {
@@ -216,11 +235,11 @@ impl Writer<'_> {
         }
         let mut removals: BTreeSet<_> =
             obstacles.keys().filter(|name| !files.contains_key(name)).cloned().collect();
-        for (name, written) in
-            self.history.manifest.files.iter().filter(|(name, _)| !files.contains_key(name))
-        {
+        for name in self.history.names().into_iter().filter(|name| !files.contains_key(name)) {
             match self.output.look(name)? {
-                Found::File { digest, .. } if digest == *written => {
+                Found::File { digest, .. }
+                    if name.is_record() || self.history.wrote(name, digest, self.output) =>
+                {
                     done.removed += usize::from(!name.is_own());
                     removals.insert(name.clone());
                 }

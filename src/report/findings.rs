@@ -8,9 +8,9 @@ use super::baseline::{Baseline, named_from};
 use super::{Level, Levels, LibraryUse, Summary, Totals, ci_formats, counted, grouped, human, terminal};
 use crate::engine::diagnostic::{Code, Diagnostic, Severity};
 use crate::error::{Error, Result};
-use crate::load::config::{Codes, Config, Setting};
+use crate::load::config::{Codes, Config};
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Format {
     #[default]
     Human,
@@ -19,35 +19,21 @@ pub enum Format {
     Github,
 }
 
-#[derive(clap::Args, Default)]
-#[command(next_help_heading = "Diagnostics")]
-pub struct FindingsArgs {
-    /// Exit with 1 on a diagnostic with this code, or on any with `warnings`
-    #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = Codes::parse)]
-    deny: Vec<Codes>,
-    /// Don't show diagnostics with this code
-    #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = Codes::parse)]
-    allow: Vec<Codes>,
-    /// Neither show nor deny the diagnostics that FILE lists
-    #[arg(long, value_name = "FILE")]
-    baseline: Option<PathBuf>,
-    /// Replace the baseline with this run's diagnostics
-    #[arg(long)]
-    write_baseline: bool,
-    /// The form of the diagnostics
-    #[arg(long, value_enum, default_value_t)]
+/// What the flags say about diagnostics, over the settings.
+#[derive(Clone, Default)]
+pub struct Choices {
+    pub deny: Vec<Codes>,
+    pub allow: Vec<Codes>,
+    pub baseline: Option<PathBuf>,
+    pub write_baseline: bool,
     pub format: Format,
-    /// Print only errors and denied diagnostics
-    #[arg(short, long)]
     pub quiet: bool,
-    /// Print every diagnostic and every place, however many
-    #[arg(short, long, conflicts_with = "quiet")]
     pub verbose: bool,
 }
 
-impl FindingsArgs {
+impl Choices {
     /// Reads the baseline now, so that a bad one stops the run before anything is written.
-    pub fn policy(&self, config: &Config) -> Result<Policy<'_>> {
+    pub fn policy(&self, config: &Config) -> Result<Policy> {
         let levels = Levels::new(config).overridden_by(&self.deny, &self.allow);
         let baseline = match (self.baseline.as_ref().or(config.baseline.as_ref()), self.write_baseline) {
             (None, true) => {
@@ -57,7 +43,7 @@ impl FindingsArgs {
             (Some(path), false) => BaselineUse::Read(path.clone(), Baseline::read(path)?),
             (Some(path), true) => BaselineUse::Write(path.clone()),
         };
-        Ok(Policy { args: self, levels, baseline })
+        Ok(Policy { choices: self.clone(), levels, baseline })
     }
 }
 
@@ -67,13 +53,13 @@ enum BaselineUse {
     Write(PathBuf),
 }
 
-pub struct Policy<'a> {
-    args: &'a FindingsArgs,
+pub struct Policy {
+    choices: Choices,
     levels: Levels,
     baseline: BaselineUse,
 }
 
-impl Policy<'_> {
+impl Policy {
     pub fn allows(&self, code: Code) -> bool {
         self.levels.of(code) == Level::Allow
     }
@@ -92,7 +78,7 @@ impl Policy<'_> {
             }
             BaselineUse::Write(path) => {
                 Baseline::of(&named_from(path, root, &summary.diagnostics)?).write(path)?;
-                if !self.args.quiet && self.args.format == Format::Human {
+                if !self.choices.quiet && self.choices.format == Format::Human {
                     let count = counted(summary.diagnostics.len(), "diagnostic");
                     terminal::note(format_args!("wrote {count} to {}", path.display()));
                 }
@@ -113,7 +99,7 @@ pub enum Stream {
 }
 
 pub struct Findings<'a> {
-    policy: &'a Policy<'a>,
+    policy: &'a Policy,
     root: PathBuf,
     /// Neither allowed nor in the baseline.
     pub shown: Vec<Diagnostic>,
@@ -195,7 +181,7 @@ impl Findings<'_> {
 
     /// Prints the diagnostics in the chosen format. `closing` follows them where people read them.
     pub fn show(&self, summary: &Summary, stream: Stream, closing: &str) -> Result<()> {
-        let FindingsArgs { format, quiet, .. } = *self.policy.args;
+        let Choices { format, quiet, .. } = self.policy.choices;
         let text = match format {
             Format::Human => {
                 self.show_to_people(quiet, if quiet { "" } else { closing });
@@ -215,7 +201,7 @@ impl Findings<'_> {
     }
 
     pub fn show_to_people(&self, only_denied: bool, closing: &str) {
-        terminal::tell(&(human::render(self, only_denied, self.policy.args.verbose) + closing));
+        terminal::tell(&(human::render(self, only_denied, self.policy.choices.verbose) + closing));
         if !self.passed() {
             terminal::error(format_args!("{} denied", counted(self.denied(), "diagnostic")));
         }

@@ -7,9 +7,25 @@ use super::{Summary, counted, grouped, terminal};
 use crate::error::Result;
 use crate::fs::absolute;
 use crate::load::config::Config;
-use crate::load::{Bulk, Globs, Inputs};
+use crate::load::{Bulk, Globs, Inputs, Role};
 
 const SHOWN: usize = 10;
+
+/// Says what the walk passed over that the user may expect in the output.
+pub fn tell_of_skipped(inputs: &Inputs, is_quiet: bool) {
+    if !inputs.files.iter().any(|input| input.role == Role::Source) {
+        terminal::warning("there is no C, C++ or CUDA source among the files chosen");
+    }
+    if is_quiet {
+        return;
+    }
+    for (path, why) in inputs.skipped.iter().take(SHOWN) {
+        terminal::note(format_args!("skipped {}: {why}", path.display()));
+    }
+    if inputs.skipped.len() > SHOWN {
+        terminal::note(format_args!("skipped {} more", inputs.skipped.len() - SHOWN));
+    }
+}
 
 /// One line on the files that were not taken for the project's own, if there are any.
 pub fn bulk(inputs: &Inputs, taken: &[PathBuf]) -> Option<String> {

@@ -1,10 +1,8 @@
 //! What a run tells about itself: the summary, and the three reports beside the tree.
 //!
-//! Each file's part is made in parallel, as a [`Contribution`] and [`Fragments`], and then added in order.
+//! Each file's part is made in parallel, as a [`Contribution`] and a [`Sink`]'s part, and then added in order.
 //! Reports hold no path outside the tree and no time, so the same input gives the same bytes.
 
-#[cfg(not(feature = "cli"))]
-mod absent;
 #[cfg(feature = "cli")]
 pub mod baseline;
 #[cfg(feature = "cli")]
@@ -23,6 +21,11 @@ mod levels;
 #[cfg(feature = "cli")]
 pub mod progress;
 mod record;
+#[cfg(feature = "cli")]
+pub mod releases;
+#[cfg(feature = "cli")]
+pub mod scan;
+mod sink;
 mod status;
 #[cfg(feature = "cli")]
 mod stream;
@@ -30,15 +33,14 @@ mod summary;
 #[cfg(feature = "cli")]
 pub mod terminal;
 
-#[cfg(not(feature = "cli"))]
-pub use absent::{Fragments, Reports};
 #[cfg(feature = "cli")]
 pub use diff::Diff;
 pub use levels::{Level, Levels};
 pub use record::serialize as serialize_diagnostics;
+pub use sink::Sink;
 pub use status::{Cause, Status, Statuses};
 #[cfg(feature = "cli")]
-pub use stream::{Fragments, Reports};
+pub use stream::Reports;
 pub use summary::{Contribution, LibraryUse, Summary, Tally, Totals};
 
 /// `1 file`, `1,200 files`.

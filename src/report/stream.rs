@@ -5,7 +5,7 @@ use std::io::{BufWriter, Write};
 use std::path::PathBuf;
 
 use super::diff::{Diff, Span};
-use super::{Summary, html, push_labelled, summary};
+use super::{Sink, Summary, html, push_labelled, summary};
 use crate::engine::edit::Edit;
 use crate::error::Result;
 use crate::fs::{Attempt, Digest, Hashing};
@@ -13,21 +13,15 @@ use crate::load::Translated;
 
 const BUFFER: usize = 1 << 16;
 
+/// In `report.json`, the summary follows this.
+pub(super) const END_OF_CHANGES: &[u8] = b"\n],";
+
 /// One source's part of each report.
 pub struct Fragments {
     diff: Vec<u8>,
     json: Vec<u8>,
     html: Vec<u8>,
-}
-
-impl Fragments {
-    pub fn new(file: &Translated<'_>) -> Self {
-        let spans = spans(&file.translation.edits);
-        let diff = Diff::from_spans(file.original(), file.output(), &spans, b'\n');
-        let mut unified = Vec::new();
-        diff.write_unified(Some(&file.input.name), Some(&file.input.output), &mut unified);
-        Self { diff: unified, json: changes_json(file), html: html::file_body(file, &diff, &spans) }
-    }
+    has_diagnostics: bool,
 }
 
 fn spans(edits: &[Edit]) -> Vec<Span> {
@@ -85,59 +79,59 @@ impl Draft {
         self.out.write_all(bytes).writing(&self.path)
     }
 
-    fn finish(mut self, name: &'static str) -> Result<(&'static str, PathBuf, Digest)> {
+    fn finish(mut self) -> Result<Digest> {
         self.out.flush().writing(&self.path)?;
-        Ok((name, self.path, self.out.get_ref().digest()))
+        Ok(self.out.get_ref().digest())
     }
 }
 
 pub struct Reports {
     diff: Draft,
     json: Draft,
+    page: Draft,
     json_separator: &'static str,
     /// The page opens with the totals, so the files' parts wait here until those are known.
-    html_bodies: Vec<Vec<u8>>,
-    html_total: usize,
+    bodies: html::Bodies,
 }
 
-impl Reports {
-    /// `scratch` gives an unused path at each call.
-    pub fn new(scratch: impl Fn() -> PathBuf) -> Result<Self> {
-        let mut json = Draft::new(scratch())?;
+impl Sink for Reports {
+    const FILES: &[&str] = &["changes.diff", "report.json", "report.html"];
+    type Part = Fragments;
+
+    fn open(drafts: &[PathBuf]) -> Result<Self> {
+        let draft = |number: usize| Draft::new(drafts[number].clone());
+        let (diff, mut json, page) = (draft(0)?, draft(1)?, draft(2)?);
         json.add(format!("{}\"changes\":[", summary::JSON_START).as_bytes())?;
-        let diff = Draft::new(scratch())?;
-        Ok(Self { diff, json, json_separator: "\n", html_bodies: Vec::new(), html_total: 0 })
+        Ok(Self { diff, json, page, json_separator: "\n", bodies: html::Bodies::default() })
     }
 
-    /// Adds the next source.
-    pub fn add(&mut self, fragments: Fragments) -> Result<()> {
+    fn part(file: &Translated<'_>) -> Fragments {
+        let spans = spans(&file.translation.edits);
+        let diff = Diff::from_spans(file.original(), file.output(), &spans, b'\n');
+        let mut unified = Vec::new();
+        diff.write_unified(Some(&file.input.name), Some(&file.input.output), &mut unified);
+        Fragments {
+            diff: unified,
+            json: changes_json(file),
+            html: html::file_body(file, &diff, &spans),
+            has_diagnostics: !file.translation.diagnostics.is_empty(),
+        }
+    }
+
+    fn add(&mut self, fragments: Fragments) -> Result<()> {
         self.diff.add(&fragments.diff)?;
         if !fragments.json.is_empty() {
             self.json.add(std::mem::replace(&mut self.json_separator, ",\n").as_bytes())?;
             self.json.add(&fragments.json)?;
         }
-        let fits = fragments.html.is_empty() || self.html_total < html::LARGEST_PAGE;
-        let body = if fits { fragments.html } else { html::LEFT_OUT.to_vec() };
-        self.html_total += body.len();
-        self.html_bodies.push(body);
+        self.bodies.push(fragments.html, fragments.has_diagnostics);
         Ok(())
     }
 
-    /// Returns each report's name, scratch file and digest.
-    pub fn finish(
-        mut self,
-        summary: &Summary,
-        summary_json: &[u8],
-        scratch: PathBuf,
-    ) -> Result<Vec<(&'static str, PathBuf, Digest)>> {
-        self.json.add(b"\n],")?;
+    fn finish(mut self, summary: &Summary, summary_json: &[u8]) -> Result<Vec<Digest>> {
+        self.json.add(END_OF_CHANGES)?;
         self.json.add(&summary_json[summary::JSON_START.len()..])?;
-        let mut page = Draft::new(scratch)?;
-        html::write_page(summary, &self.html_bodies, &mut page.out).writing(&page.path)?;
-        Ok(vec![
-            self.diff.finish("changes.diff")?,
-            self.json.finish("report.json")?,
-            page.finish("report.html")?,
-        ])
+        html::write_page(summary, &self.bodies, &mut self.page.out).writing(&self.page.path)?;
+        [self.diff, self.json, self.page].into_iter().map(Draft::finish).collect()
     }
 }

@@ -19,7 +19,7 @@ use crate::engine::options::LaunchStyle;
 use crate::error::{Error, Result};
 use crate::load::config::Config;
 use crate::load::{Loose, Translated, Translator, loose_root, translate_loose};
-use crate::report::findings::{FindingsArgs, Policy};
+use crate::report::findings::{Choices, Policy};
 use crate::report::terminal;
 use counts::Counts;
 use flags::{Flag, switch, value};
@@ -125,11 +125,10 @@ impl Request {
         let config = self.config()?;
         let mut files = inputs::read(self, &config)?;
         let targets = targets::choose(self, &files, side_file)?;
-        let findings = FindingsArgs::default();
         let job = Job {
             request: self,
             translator: config.translator(&loose_root()?, &mut terminal::note)?,
-            policy: findings.policy(&config)?,
+            policy: Choices::default().policy(&config)?,
         };
         let mut outcomes = job.translate(&files, &targets)?;
         if forget_outdated_backups(&mut files, &outcomes) {
@@ -162,7 +161,7 @@ fn forget_outdated_backups(files: &mut [File], outcomes: &[Outcome]) -> bool {
 struct Job<'a> {
     request: &'a Request,
     translator: Translator,
-    policy: Policy<'a>,
+    policy: Policy,
 }
 
 impl Job<'_> {

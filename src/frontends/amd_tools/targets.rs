@@ -72,7 +72,8 @@ impl Target {
         match self {
             Self::Nowhere => Ok(()),
             Self::StandardOutput => terminal::print(output),
-            Self::File(path) => write_named(path, output),
+            Self::File(path) if path.exists() || file.real.is_none() => write_named(path, output),
+            Self::File(path) => replace_file(&behind_link(path), output, &file.path),
             Self::InPlace { keeps_backup } => {
                 let changes = output != file.bytes;
                 if *keeps_backup && (changes || !backup_path(&file.path, 0).exists()) {

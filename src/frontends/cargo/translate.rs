@@ -136,10 +136,9 @@ fn write(config: &Config, inputs: &Inputs, root: &Path, note: &mut dyn FnMut(Str
     let tree = Tree {
         // Nothing under OUT_DIR is the user's.
         force: script::is_generated(root),
-        reports: false,
         ..Tree::new(&translator, inputs, root)
     };
-    Ok(tree.write()?.summary)
+    Ok(tree.write::<()>()?.summary)
 }
 
 /// Adds the place in the output of each folder that has one.

@@ -145,8 +145,7 @@ impl<'a> Job<'a> {
         let (mut products, is_read) = (Products::default(), self.read_by_build());
         for (&file, place) in places {
             if let (Some(source), Some(translation)) = (self.source(file), &translations[file]) {
-                let spare_source = (!is_read[file]).then(|| self.path(file).clone());
-                products.add(place, source, translation, spare_source);
+                products.add(place, source, translation, self.path(file), !is_read[file]);
             }
         }
         products.add_compat_headers(self.engine.options());

@@ -14,13 +14,15 @@ use crate::engine::source::line_end;
 use crate::engine::translation::Translation;
 use crate::engine::{Source, compat};
 use crate::error::Result;
-use crate::fs::{Attempt, write_if_changed};
+use crate::fs::{Attempt, files::write_like_if_changed};
 
 struct Product {
     name: PathBuf,
     bytes: Vec<u8>,
-    /// For a header that this build doesn't read, its source.
-    spare_source: Option<PathBuf>,
+    /// `None` for a compatibility header.
+    source: Option<PathBuf>,
+    /// It is a header that this build doesn't read.
+    is_spare: bool,
 }
 
 #[derive(Default)]
@@ -36,11 +38,17 @@ impl Products {
         place: &Destination,
         source: &Source,
         translation: &Translation,
-        spare_source: Option<PathBuf>,
+        source_path: &Path,
+        is_spare: bool,
     ) {
         let bytes = translation.output.as_deref().unwrap_or(source.bytes());
         let bytes = if takes_marker(source) { marked(bytes) } else { bytes.to_vec() };
-        self.push(Product { name: place.output.clone(), bytes, spare_source });
+        self.push(Product {
+            name: place.output.clone(),
+            bytes,
+            source: Some(source_path.to_owned()),
+            is_spare,
+        });
         self.included.entry(place.compat.clone()).or_default().extend(&translation.compat_headers);
     }
 
@@ -48,7 +56,7 @@ impl Products {
         for (folder, included) in std::mem::take(&mut self.included) {
             for header in compat::closure(included) {
                 let bytes = compat::contents(header, options).into_owned().into();
-                self.push(Product { name: folder.join(header), bytes, spare_source: None });
+                self.push(Product { name: folder.join(header), bytes, source: None, is_spare: false });
             }
         }
     }
@@ -85,7 +93,11 @@ fn write_folder<'a>(folder: &Path, products: &'a [Product]) -> Result<Vec<&'a Pa
     let _lock = File::open(folder).and_then(|file| file.lock().map(|()| file));
     let mut written = Vec::new();
     for product in products.iter().filter(|product| !product.gives_way()) {
-        if write_if_changed(&product.name, &product.bytes)? {
+        if write_like_if_changed(
+            &product.name,
+            &product.bytes,
+            product.source.as_ref().unwrap_or(&product.name),
+        )? {
             written.push(product.name.as_path());
         }
     }
@@ -96,7 +108,7 @@ impl Product {
     /// A build that reads a header knows its includers, and so translates it better than one that doesn't.
     fn gives_way(&self) -> bool {
         let modified = |path: &Path| fs::metadata(path).and_then(|found| found.modified()).ok();
-        self.spare_source.as_deref().is_some_and(|source| modified(&self.name) > modified(source))
+        self.is_spare && self.source.as_deref().is_some_and(|source| modified(&self.name) > modified(source))
     }
 }
 

@@ -93,7 +93,7 @@ fn copy_project(folders: &Folders) -> Result<()> {
     )?;
     inputs.files.iter_mut().for_each(|input| input.role = Role::Verbatim);
     let translator = Translator::new(Options::default(), Vec::new(), Search::default());
-    let copied = Tree { reports: false, ..Tree::new(&translator, &inputs, &folders.output) }.write();
+    let copied = Tree::new(&translator, &inputs, &folders.output).write::<()>();
     // This front end has no such flag.
     let reword =
         |error: Error| Error::new(error.to_string().replace("overwrite with --force", "delete those files"));

@@ -12,8 +12,6 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::thread::available_parallelism;
 
-use clap::ValueHint;
-
 use super::Exit;
 use crate::error::Result;
 use crate::load::Observer;
@@ -30,45 +28,20 @@ use units::Unit;
 
 const NOWHERE: &str = if cfg!(windows) { "NUL" } else { "/dev/null" };
 
-/// Compile a translated tree, and report errors at the original files' lines
-#[derive(clap::Args)]
-pub struct Args {
-    /// The translated tree [default: `output` in hipify.toml, or build/hip/src]
-    #[arg(value_name = "DIR", value_hint = ValueHint::DirPath)]
-    folder: Option<PathBuf>,
-    /// The GPUs to compile for [default: AMDGPU_TARGETS, or this machine's, or gfx90a]
-    #[arg(long, value_name = "GPU,...")]
-    arch: Vec<String>,
-    /// A folder to search for includes. One in the source stands for its translation
-    #[arg(short = 'I', long, value_name = "DIR", value_hint = ValueHint::DirPath)]
-    include_dir: Vec<PathBuf>,
-    /// Define a macro
-    #[arg(short = 'D', long, value_name = "NAME[=VALUE]")]
-    define: Vec<String>,
-    /// Take the files and their flags from the CUDA build's compile_commands.json, or the folder that holds it
-    #[arg(short = 'p', long, value_name = "FILE")]
-    compile_commands: Option<PathBuf>,
-    /// The folder that the tree was translated from [default: found by its files]
-    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
-    root: Option<PathBuf>,
-    /// Compile only files that match
-    #[arg(long, value_name = "GLOB")]
-    include: Vec<String>,
-    /// Leave out files and folders that match
-    #[arg(long, value_name = "GLOB")]
-    exclude: Vec<String>,
-    /// Generate no code: faster, but blind to errors in assembly and to missing device functions
-    #[arg(long)]
-    syntax_only: bool,
-    /// The number of compilers to run at once [default: one a core]
-    #[arg(short, long, value_name = "N")]
-    jobs: Option<NonZeroUsize>,
-    /// Print every cause and place, and the compiler's command for each cause
-    #[arg(short, long)]
-    verbose: bool,
-    /// Further flags for the compiler
-    #[arg(last = true, value_name = "FLAG")]
-    flags: Vec<OsString>,
+/// What the flags ask for.
+pub struct Request {
+    pub folder: Option<PathBuf>,
+    pub arch: Vec<String>,
+    pub include_dir: Vec<PathBuf>,
+    pub define: Vec<String>,
+    pub compile_commands: Option<PathBuf>,
+    pub root: Option<PathBuf>,
+    pub include: Vec<String>,
+    pub exclude: Vec<String>,
+    pub syntax_only: bool,
+    pub jobs: Option<NonZeroUsize>,
+    pub verbose: bool,
+    pub flags: Vec<OsString>,
 }
 
 /// One run of the compiler. Each GPU has its own, so that an error for one hides nothing about another.
@@ -78,16 +51,16 @@ struct Pass<'a> {
     gpu: Option<Targets>,
 }
 
-pub fn run(args: &Args) -> Result<Exit> {
+pub fn run(request: &Request) -> Result<Exit> {
     let config = Config::discover([Path::new("")])?;
-    let targets = match &args.arch[..] {
+    let targets = match &request.arch[..] {
         [] => Targets::of_this_machine()?.unwrap_or_else(Targets::fallback),
         lists => Targets::parse(&lists.join(","))?,
     };
-    let folder = args.folder.as_deref().or(config.output.as_deref()).unwrap_or(Path::new(DEFAULT_OUTPUT));
-    let database = args.compile_commands.as_deref().map(Database::read).transpose()?;
-    let tree = TranslatedTree::open(folder, args.root.as_deref(), &config, database.as_ref())?;
-    let units = units::choose(&tree, args, &config, database.as_ref())?;
+    let folder = request.folder.as_deref().or(config.output.as_deref()).unwrap_or(Path::new(DEFAULT_OUTPUT));
+    let database = request.compile_commands.as_deref().map(Database::read).transpose()?;
+    let tree = TranslatedTree::open(folder, request.root.as_deref(), &config, database.as_ref())?;
+    let units = units::choose(&tree, request, &config, database.as_ref())?;
     let compiler = Compiler::find()?;
 
     let mut passes = Vec::new();
@@ -95,11 +68,11 @@ pub fn run(args: &Args) -> Result<Exit> {
         let gpus = targets.each().filter(|_| unit.language == Language::Hip).map(Some);
         passes.extend(gpus.chain([None]).map(|gpu| Pass { unit, gpu }));
     }
-    let command = |pass: &Pass<'_>| pass.command(&compiler, &targets, args);
+    let command = |pass: &Pass<'_>| pass.command(&compiler, &targets, request);
     let mut outputs: Vec<_> = passes.iter().map(|_| None).collect();
     let progress = Progress::new(true);
     progress.begin("Compiling", passes.len());
-    let limit = args.jobs.or_else(|| available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN);
+    let limit = request.jobs.or_else(|| available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN);
     Jobs { limit, server: None }.run(passes.iter().map(command).collect(), |index, output| {
         outputs[index] = (!output.status.success()).then_some(output);
         progress.advance();
@@ -114,7 +87,7 @@ pub fn run(args: &Args) -> Result<Exit> {
         }
     }
     let (failed, all) = (failures.failed_files(), units::count_files(&units));
-    let mut text = failures.render(args.verbose);
+    let mut text = failures.render(request.verbose);
     text += &format!(
         "{BOLD}Compiled{BOLD:#} {} of {} for {targets}\n",
         grouped(all - failed),
@@ -126,7 +99,7 @@ pub fn run(args: &Args) -> Result<Exit> {
 }
 
 impl Pass<'_> {
-    fn command(&self, compiler: &Compiler, targets: &Targets, args: &Args) -> Command {
+    fn command(&self, compiler: &Compiler, targets: &Targets, request: &Request) -> Command {
         let Unit { path, language, flags, folder } = self.unit;
         let mut command = match language {
             Language::Hip => compiler.hip(self.gpu.as_ref().unwrap_or(targets)),
@@ -138,13 +111,17 @@ impl Pass<'_> {
             (Language::Cxx, _) => &["-x", "c++", "-std=gnu++17"],
             (Language::C, _) => &["-x", "c", "-std=gnu17"],
         });
-        command.args(flags).args(&args.flags);
+        command.args(flags).args(&request.flags);
         if *language != Language::Hip {
             command.args(compiler.include_folder().map(|folder| joined("-isystem", &folder)));
         }
         // Warnings are no failures, and the messages must keep the form that is read here.
         command.args(["-w", "-ferror-limit=100", "-fno-color-diagnostics", "-fmessage-length=0"]);
-        command.args::<&[_], _>(if args.syntax_only { &["-fsyntax-only"] } else { &["-c", "-o", NOWHERE] });
+        command.args::<&[_], _>(if request.syntax_only {
+            &["-fsyntax-only"]
+        } else {
+            &["-c", "-o", NOWHERE]
+        });
         command.arg(path).current_dir(folder);
         command
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use super::Args;
+use super::Request;
 use super::database::Database;
 use super::origin::TranslatedTree;
 use crate::error::{Error, Result};
@@ -27,12 +27,12 @@ pub struct Unit {
 
 pub fn choose(
     tree: &TranslatedTree,
-    args: &Args,
+    request: &Request,
     config: &Config,
     database: Option<&Database>,
 ) -> Result<Vec<Unit>> {
     let mut search_folders = Vec::new();
-    for folder in args.include_dir.iter().chain(&config.include_dirs) {
+    for folder in request.include_dir.iter().chain(&config.include_dirs) {
         search_folders.extend(tree.search_folders(&absolute(folder)?));
     }
     let mut units = match database {
@@ -40,7 +40,7 @@ pub fn choose(
         None => unlisted(tree, &search_folders)?,
     };
 
-    let (include, exclude) = (Globs::new(&args.include)?, Globs::new(&args.exclude)?);
+    let (include, exclude) = (Globs::new(&request.include)?, Globs::new(&request.exclude)?);
     units.retain(|unit| {
         let Some(name) = tree.name_of(&unit.path) else { return false };
         let covers = |globs: &Globs| globs.covers(name.as_ref(), &tree.original(&name));
@@ -53,7 +53,7 @@ pub fn choose(
     }
     for unit in &mut units {
         unit.flags.extend(search_folders.iter().map(|folder| joined("-I", folder)));
-        unit.flags.extend(args.define.iter().map(|definition| format!("-D{definition}").into()));
+        unit.flags.extend(request.define.iter().map(|definition| format!("-D{definition}").into()));
     }
     units.sort_by(|a, b| a.path.cmp(&b.path));
     units.dedup();

@@ -13,7 +13,7 @@ use crate::frontends::Exit;
 use crate::fs::{Attempt, absolute, is_stored_file, real, tree_root, write_if_changed};
 use crate::load::Globs;
 use crate::load::config::{Config, CudaArch};
-use crate::report::findings::FindingsArgs;
+use crate::report::findings::Choices;
 use crate::report::{Summary, terminal};
 use crate::toolchain::gcc::{Argument, Call};
 use crate::toolchain::nvcc::{self, quoted};
@@ -136,7 +136,7 @@ impl Runner {
             return Ok(true);
         }
         let mut summary = Summary { diagnostics, ..Summary::default() };
-        let defaults = FindingsArgs::default();
+        let defaults = Choices::default();
         let policy = defaults.policy(config)?;
         let mut findings = policy.judge(&mut summary, Path::new(""))?;
         let is_shown =

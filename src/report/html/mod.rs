@@ -1,5 +1,6 @@
 //! `report.html`: one file that loads nothing else.
 
+mod bodies;
 mod causes;
 mod file;
 mod page;
@@ -8,12 +9,9 @@ use std::fmt;
 
 use crate::engine::diagnostic::Diagnostic;
 
+pub use bodies::Bodies;
 pub use file::file_body;
 pub use page::write_page;
-
-/// Once the files' parts reach this many bytes, later files are listed without them.
-pub const LARGEST_PAGE: usize = 16 << 20;
-pub const LEFT_OUT: &[u8] = b"<p class=cut>The page is full. See changes.diff and report.json.</p>";
 
 /// Appends bytes so that they stay text, in an element or in a quoted attribute.
 fn escape(mut text: &[u8], out: &mut Vec<u8>) {

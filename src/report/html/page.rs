@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use super::causes::{Link, write_causes};
-use super::{Prose, Text};
+use super::{Bodies, Prose, Text};
 use crate::report::{Cause, Status, Statuses, Summary, counted, grouped};
 
+/// Those that need the most come first.
+const MOST_FILES: usize = 3000;
 const MOST_INHERITED: usize = 8;
 
-/// `bodies` has each source's part.
-pub fn write_page(summary: &Summary, bodies: &[Vec<u8>], out: &mut impl Write) -> io::Result<()> {
+pub fn write_page(summary: &Summary, bodies: &Bodies, out: &mut impl Write) -> io::Result<()> {
     let statuses = Statuses::with_causes(summary, Cause::group_by_advice(&summary.diagnostics));
     let page = Page { summary, statuses };
     write!(out, "{}<style>{}</style><main>", include_str!("head.html"), include_str!("style.css"))?;
@@ -21,11 +22,19 @@ pub fn write_page(summary: &Summary, bodies: &[Vec<u8>], out: &mut impl Write) -
     page.libraries(out)?;
     out.write_all(b"</section></div>")?;
     out.write_all(include_bytes!("files.html"))?;
-    let is_listed = |&place: &usize| !bodies[place].is_empty() || page.statuses.of(place) != Status::Ready;
-    let mut listed: Vec<_> = (0..bodies.len()).filter(is_listed).collect();
+    let is_listed =
+        |&place: &usize| !bodies.get(place).is_empty() || page.statuses.of(place) != Status::Ready;
+    let mut listed: Vec<_> = (0..summary.files.len()).filter(is_listed).collect();
     listed.sort_by_key(|&place| page.statuses.of(place));
-    for place in listed {
-        page.file(place, &bodies[place], out)?;
+    for &place in listed.iter().take(MOST_FILES) {
+        page.file(place, bodies.get(place), out)?;
+    }
+    if listed.len() > MOST_FILES {
+        let more = counted(listed.len() - MOST_FILES, "more file");
+        write!(
+            out,
+            "<p class=cut>{more}: see report.json, or run <code>hipify-rs scan --verbose</code>.</p>"
+        )?;
     }
     writeln!(out, "</main><script>{}</script></html>", include_str!("filter.js"))
 }
