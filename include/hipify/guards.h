@@ -4,7 +4,7 @@
 
 #include "config.h"
 
-// __CUDA_ARCH__ where it tells device code from host code.
+// __CUDA_ARCH__, which has a value in the device pass alone.
 #if defined(__HIP_DEVICE_COMPILE__)
 #define HIPIFY_CUDA_ARCH HIPIFY_TARGET_ARCH
 #else
@@ -13,17 +13,35 @@ enum { HIPIFY_CUDA_ARCH };
 #endif
 
 #if defined(__HIP__)
-// __CUDA_ARCH__ where it only chooses between kinds of device code: defined in both passes.
+// __CUDA_ARCH_LIST__, which has one in both passes.
 #define HIPIFY_ARCH HIPIFY_TARGET_ARCH
 
 #define HIPIFY_CUDACC_VER_MAJOR (HIPIFY_CUDA_VERSION / 1000)
 #define HIPIFY_CUDACC_VER_MINOR (HIPIFY_CUDA_VERSION % 1000 / 10)
 #define HIPIFY_CUDACC_VER_BUILD 0
 
-// Marks a function that is the host's in one pass and the device's in the other, for the same reason.
+// Marks a function that is the host's in one pass and the device's in the other. clang checks both sides' calls.
 #define HIPIFY_HOST_DEVICE __attribute__((host, device))
 #else
 #define HIPIFY_HOST_DEVICE
 #endif
+
+// Enclose the body of a device function that calls host functions in the host pass. clang puts off its
+// complaints about a function for both sides until it is used, and this one never is.
+#if defined(__HIP__) && !defined(__HIP_DEVICE_COMPILE__) && __cplusplus >= 201402L
+#define HIPIFY_DEVICE_BODY_BEGIN (void)[&](auto hipify_result) HIPIFY_HOST_DEVICE -> decltype(*hipify_result) {
+#define HIPIFY_DEVICE_BODY_END }; __builtin_unreachable();
+#else
+#define HIPIFY_DEVICE_BODY_BEGIN
+#define HIPIFY_DEVICE_BODY_END
+#endif
+
+// __clang__, in a test that tells nvcc from clang.
+#if defined(__clang__) && !defined(__HIP__)
+#define HIPIFY_HOST_CLANG 1
+#endif
+
+// A project's own switch for its AMD port, with --amd-port on.
+#define HIPIFY_AMD_PORT 1
 
 #endif

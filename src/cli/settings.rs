@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueHint;
 
-use crate::engine::options::{LaunchStyle, Torch, Warp};
+use crate::engine::options::{AmdPort, LaunchStyle, Torch, Warp};
 use crate::engine::version::Version;
 use crate::error::Result;
 use crate::load::config::{Config, CudaArch, RocmChoice, Setting};
@@ -38,6 +38,9 @@ pub struct TranslationArgs {
     /// Warps of 32 lanes on any hardware, or of the hardware's width [default: 32]
     #[arg(long, value_name = "32|native", value_parser = Warp::parse)]
     warp: Option<Warp>,
+    /// Compile the project's own AMD port (on), or its CUDA code (off) [default: auto]
+    #[arg(long, value_name = "auto|on|off", value_parser = AmdPort::parse)]
+    amd_port: Option<AmdPort>,
     /// Keep <<<...>>>, or write hipLaunchKernelGGL [default: chevrons]
     #[arg(long, value_name = "chevrons|macro", value_parser = LaunchStyle::parse)]
     launch: Option<LaunchStyle>,
@@ -82,6 +85,7 @@ impl TranslationArgs {
         config.cuda_arch = self.cuda_arch.or(config.cuda_arch);
         config.cuda_version = self.cuda_version.or(config.cuda_version);
         config.warp = self.warp.or(config.warp);
+        config.amd_port = self.amd_port.or(config.amd_port);
         config.launch = self.launch.or(config.launch);
         config.torch = self.torch.or(config.torch);
         config.strings = self.strings.or(config.strings);

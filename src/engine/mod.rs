@@ -81,7 +81,7 @@ impl Engine {
     /// Joins the facts of every file. Each comes with the targets of its includes, as indices into this list.
     /// An include that has none is one of a file outside the project.
     pub fn link(&self, files: Vec<(FileFacts, Vec<Option<usize>>)>) -> ProjectFacts {
-        ProjectFacts::new(files)
+        ProjectFacts::new(files, &self.options)
     }
 
     pub fn translate(&self, source: &Source, project: &ProjectFacts) -> Translation {

@@ -17,6 +17,16 @@ pub enum Warp {
     Native,
 }
 
+/// Whether a project's own AMD port is compiled, or its CUDA code.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub enum AmdPort {
+    /// The CUDA code of a project that has a whole port, and the single branches for AMD of any other.
+    #[default]
+    Auto,
+    On,
+    Off,
+}
+
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub enum LaunchStyle {
     #[default]
@@ -50,6 +60,7 @@ pub struct Options {
     pub cuda_version: Version,
     pub rocm: Version,
     pub warp: Warp,
+    pub amd_port: AmdPort,
     pub launch: LaunchStyle,
     pub compat: CompatStyle,
     /// Whether names in string literals are translated too.
@@ -68,6 +79,7 @@ impl Default for Options {
             cuda_version: Version::new(12, 0),
             rocm: NEWEST_ROCM,
             warp: Warp::default(),
+            amd_port: AmdPort::default(),
             launch: LaunchStyle::default(),
             compat: CompatStyle::default(),
             strings: false,

@@ -62,6 +62,7 @@ codes! {
     DivergentShuffle "divergent-shuffle" Differs,
     WarpWidth "warp-width" Differs,
     PortableBranch "portable-branch" Informs,
+    AmdPort "amd-port" Informs,
     PortingNote "porting-note" Informs,
 }
 

@@ -1,39 +1,21 @@
-//! Which builds reach each part of a file.
-//!
-//! Every condition is evaluated twice, for an NVIDIA build and for an AMD build of the output. That tells
-//! the branches that the authors wrote for AMD, and those that AMD never compiles.
+//! A file's `#if` chains, and which builds reach each part of it as far as its own text tells.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
-use super::amd_macros::{AmdMacro, classify};
-use super::expression::{Belief, holds, is_tested_for_definition};
-use super::{Macro, directive_name};
+use super::directive_name;
+use super::judge::{Judge, Unseen};
+use super::outline::{Outline, Reading, Test};
+use super::port::Port;
+use super::reach::Reach;
 use crate::engine::lex::Tokens;
 use crate::engine::options::Options;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Reach {
-    /// An AMD build may compile it.
-    pub is_live: bool,
-    /// Every AMD build compiles it.
-    pub is_certain: bool,
-    /// The authors wrote it for AMD: no NVIDIA build compiles it.
-    pub is_amd_only: bool,
-    /// It lies in some `#if` other than the file's include guard.
-    pub is_conditional: bool,
-}
-
-const EVERYWHERE: Reach =
-    Reach { is_live: true, is_certain: true, is_amd_only: false, is_conditional: false };
 
 pub struct Branch {
     pub directive: Range<usize>,
     pub body: Range<usize>,
-    pub reach: Reach,
-    /// The tests of CUDA's macros in the directive stay as written, because the authors handled AMD.
-    pub keeps_guards: bool,
+    /// How many branches of the file start before it.
+    pub number: usize,
 }
 
 /// An `#if` with its `#elif`s and `#else`.
@@ -54,16 +36,21 @@ pub struct Conditions {
     pub chains: Vec<Chain>,
     /// The first chain is the file's include guard.
     pub has_include_guard: bool,
+    pub outline: Arc<Outline>,
+    /// By the number of each branch, its directive.
+    directives: Vec<Range<usize>>,
     regions: Vec<Region>,
 }
 
 impl Conditions {
-    pub fn new(tokens: Tokens<'_>, directives: &[Range<usize>], options: &Options) -> Self {
-        let chains = find_chains(tokens, directives);
-        let has_include_guard = chains.first().is_some_and(|chain| is_include_guard(tokens, chain));
-        let mut conditions = Self { chains, has_include_guard, regions: Vec::new() };
+    pub fn new(reading: &Reading<'_>, options: &Options) -> Self {
+        let chains = find_chains(reading.tokens, reading.directives);
+        let has_include_guard = chains.first().is_some_and(|chain| is_include_guard(reading.tokens, chain));
+        let outline = Arc::new(Outline::new(reading, &chains, has_include_guard));
+        let mut conditions =
+            Self { chains, has_include_guard, outline, directives: Vec::new(), regions: Vec::new() };
         if !conditions.chains.is_empty() {
-            conditions.judge(tokens, directives, options);
+            conditions.cut(reading, options);
         }
         conditions
     }
@@ -72,19 +59,16 @@ impl Conditions {
         self.regions[..self.regions.partition_point(|region| region.start <= token)].last()
     }
 
-    /// A conditional directive itself has the reach of what is around its chain.
+    /// A conditional directive itself has the reach of what is around its chain. Where another file has a say,
+    /// code counts as live until [`Branches::settle`](super::Branches::settle) has heard it.
     pub fn reach(&self, token: usize) -> Reach {
-        self.region(token).map_or(EVERYWHERE, |region| region.reach)
+        self.region(token).map_or(Reach::EVERYWHERE, |region| region.reach)
     }
 
     /// The file's tokens, cut wherever the reach may change.
-    pub fn stretches(&self, token_count: usize) -> impl Iterator<Item = (Range<usize>, Reach)> {
-        let starts = self.regions.iter().map(|region| (region.start, region.reach));
-        let ends = self.regions.iter().map(|region| region.start).chain([token_count]);
-        std::iter::once((0, EVERYWHERE))
-            .chain(starts)
-            .zip(ends)
-            .map(|((start, reach), end)| (start..end, reach))
+    pub fn stretches(&self, token_count: usize) -> impl Iterator<Item = Range<usize>> {
+        let cuts = || self.regions.iter().map(|region| region.start);
+        std::iter::once(0).chain(cuts()).zip(cuts().chain([token_count])).map(|(start, end)| start..end)
     }
 
     /// The innermost chain that holds a token, in a branch or in a directive.
@@ -99,41 +83,39 @@ impl Conditions {
         branch.directive.contains(&token).then_some(branch)
     }
 
-    fn judge(&mut self, tokens: Tokens<'_>, directives: &[Range<usize>], options: &Options) {
-        let mut judge = Judge { tokens, options, own_macros: FxHashMap::default() };
-        // For each open chain: its index, its current branch, and the reach around it.
-        let mut open: Vec<(usize, usize, Reach)> = Vec::new();
-        let mut next_chain = 0;
-        let mut reach = EVERYWHERE;
-        for directive in directives {
-            match role(tokens, directive) {
+    pub fn test(&self, branch: &Branch) -> &Test {
+        &self.outline.tests[branch.number]
+    }
+
+    /// The directive and the test of the branch with a number.
+    pub fn numbered(&self, number: usize) -> (&Range<usize>, &Test) {
+        (&self.directives[number], &self.outline.tests[number])
+    }
+
+    fn cut(&mut self, reading: &Reading<'_>, options: &Options) {
+        let judge = Judge { outline: &self.outline, options, port: Port::Undecided, others: &mut Unseen };
+        let mut verdicts = judge.walk().branches.into_iter();
+        // For each open chain: its index, and the reach around it.
+        let mut open: Vec<(usize, Reach)> = Vec::new();
+        let (mut next_chain, mut reach) = (0, Reach::EVERYWHERE);
+        for directive in reading.directives {
+            match Role::of(reading.tokens, directive) {
                 Role::If => {
-                    if next_chain > 0 || !self.has_include_guard {
-                        judge.chain(&mut self.chains[next_chain], reach);
-                    }
-                    open.push((next_chain, 0, reach));
+                    open.push((next_chain, reach));
                     next_chain += 1;
                 }
-                Role::Else => match open.last_mut() {
-                    Some((_, branch, _)) => *branch += 1,
-                    None => continue,
-                },
+                Role::Else => {}
                 Role::Endif => {
-                    reach = open.pop().map_or(reach, |(_, _, around)| around);
-                    self.regions.push(Region {
-                        start: directive.end,
-                        reach,
-                        chain: open.last().map(|open| open.0),
-                    });
+                    reach = open.pop().map_or(reach, |(_, around)| around);
+                    let chain = open.last().map(|&(chain, _)| chain);
+                    self.regions.push(Region { start: directive.end, reach, chain });
                     continue;
                 }
-                Role::Other => {
-                    judge.note_macro(directive, reach);
-                    continue;
-                }
+                Role::Other => continue,
             }
-            if let Some(&(chain, branch, around)) = open.last() {
-                reach = self.chains[chain].branches[branch].reach;
+            if let Some(&(chain, around)) = open.last() {
+                reach = verdicts.next().unwrap_or(around);
+                self.directives.push(directive.clone());
                 self.regions.push(Region { start: directive.start, reach: around, chain: Some(chain) });
                 self.regions.push(Region { start: directive.end, reach, chain: Some(chain) });
             }
@@ -141,27 +123,30 @@ impl Conditions {
     }
 }
 
-enum Role {
+pub(super) enum Role {
     If,
     Else,
     Endif,
     Other,
 }
 
-fn role(tokens: Tokens<'_>, directive: &Range<usize>) -> Role {
-    match directive_name(tokens, directive) {
-        b"if" | b"ifdef" | b"ifndef" => Role::If,
-        b"else" | b"elif" | b"elifdef" | b"elifndef" => Role::Else,
-        b"endif" => Role::Endif,
-        _ => Role::Other,
+impl Role {
+    pub fn of(tokens: Tokens<'_>, directive: &Range<usize>) -> Self {
+        match directive_name(tokens, directive) {
+            b"if" | b"ifdef" | b"ifndef" => Self::If,
+            b"else" | b"elif" | b"elifdef" | b"elifndef" => Self::Else,
+            b"endif" => Self::Endif,
+            _ => Self::Other,
+        }
     }
 }
 
 fn find_chains(tokens: Tokens<'_>, directives: &[Range<usize>]) -> Vec<Chain> {
     let mut chains: Vec<Chain> = Vec::new();
     let mut open: Vec<usize> = Vec::new();
+    let mut count = 0;
     for directive in directives {
-        let role = role(tokens, directive);
+        let role = Role::of(tokens, directive);
         if matches!(role, Role::If) {
             chains.push(Chain { branches: Vec::new(), endif: None });
             open.push(chains.len() - 1);
@@ -176,12 +161,8 @@ fn find_chains(tokens: Tokens<'_>, directives: &[Range<usize>]) -> Vec<Chain> {
             open.pop();
         } else {
             let body = directive.end + 1..tokens.len();
-            chain.branches.push(Branch {
-                directive: directive.clone(),
-                body,
-                reach: EVERYWHERE,
-                keeps_guards: false,
-            });
+            chain.branches.push(Branch { directive: directive.clone(), body, number: count });
+            count += 1;
         }
     }
     chains
@@ -199,139 +180,4 @@ fn is_include_guard(tokens: Tokens<'_>, chain: &Chain) -> bool {
     matches!(spelled(0..branch.directive.start)[..], [] | [b"#", b"pragma", b"once", b""])
         && matches!(spelled(branch.body.clone())[..], [b"#", b"define", defined, ..] if defined == name)
         && endif.end + 1 == tokens.len()
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum World {
-    Nvidia,
-    /// AMD, with CUDA's macros rewritten to ours.
-    Amd,
-    /// The same, where the build may not define its own switches.
-    AmdWithoutSwitches,
-    /// AMD, with CUDA's macros left undefined.
-    AmdAsWritten,
-}
-
-struct Judge<'a> {
-    tokens: Tokens<'a>,
-    options: &'a Options,
-    /// What an AMD build knows of the macros that the file has defined so far.
-    own_macros: FxHashMap<&'a [u8], Belief>,
-}
-
-impl Judge<'_> {
-    fn note_macro(&mut self, directive: &Range<usize>, reach: Reach) {
-        let (tokens, name) = (self.tokens, self.tokens.word(directive.start + 2));
-        if directive_name(tokens, directive) == b"undef" {
-            self.own_macros.insert(name, Belief::default());
-        }
-        let Some(definition) = Macro::parse(tokens, directive) else { return };
-        if !reach.is_live {
-            self.own_macros.entry(name).or_insert(Belief::UNDEFINED);
-            return;
-        }
-        let value = tokens.integer(definition.body.start).filter(|_| definition.body.len() == 1);
-        let belief =
-            if reach.is_certain { Belief { is_defined: Some(true), value } } else { Belief::default() };
-        self.own_macros.insert(name, belief);
-    }
-
-    fn believe(&self, world: World, name: &[u8], compares_arch: bool) -> Belief {
-        let amd_macro = classify(name);
-        if world == World::Nvidia {
-            return amd_macro
-                .filter(|&kind| kind != AmdMacro::Never)
-                .map_or(Belief::default(), |_| Belief::UNDEFINED);
-        }
-        let version = self.options.cuda_version;
-        let cuda_macro = match name {
-            // A test that only asks whether it is defined tells the two passes apart, so both arms are live.
-            b"__CUDA_ARCH__" => Belief {
-                is_defined: compares_arch.then_some(true),
-                value: compares_arch.then_some(self.options.cuda_arch.into()),
-            },
-            b"__CUDACC__" | b"__NVCC__" => Belief::default(),
-            b"__CUDACC_VER_MAJOR__" => Belief::equal_to(version.major),
-            b"__CUDACC_VER_MINOR__" => Belief::equal_to(version.minor),
-            b"CUDA_VERSION" | b"CUDART_VERSION" => Belief::equal_to(self.options.cuda_version_number()),
-            _ => {
-                return match amd_macro {
-                    Some(AmdMacro::Predefined) if name.starts_with(b"__") => Belief::equal_to(1),
-                    Some(AmdMacro::Predefined) => Belief::DEFINED,
-                    Some(AmdMacro::Never) => Belief::UNDEFINED,
-                    Some(AmdMacro::Switch) if world != World::AmdWithoutSwitches => Belief::DEFINED,
-                    Some(_) => Belief::default(),
-                    None => self.own_macros.get(name).copied().unwrap_or_default(),
-                };
-            }
-        };
-        if world == World::AmdAsWritten { Belief::UNDEFINED } else { cuda_macro }
-    }
-
-    /// For each branch, whether it is the one taken.
-    fn outcomes(&self, chain: &Chain, world: impl Fn(&Branch) -> World) -> Vec<Option<bool>> {
-        let tokens = self.tokens;
-        let mut none_taken = Some(true);
-        let outcome = |branch: &Branch| {
-            let compares_arch = branch.directive.clone().any(|at| {
-                tokens.word(at) == b"__CUDA_ARCH__"
-                    && !is_tested_for_definition(tokens, at)
-                    && branch.directive.len() > 3
-            });
-            let condition =
-                holds(tokens, &branch.directive, &|name| self.believe(world(branch), name, compares_arch));
-            let taken = and(none_taken, condition);
-            none_taken = and(none_taken, condition.map(|holds| !holds));
-            taken
-        };
-        chain.branches.iter().map(outcome).collect()
-    }
-
-    fn chain(&self, chain: &mut Chain, around: Reach) {
-        let tokens = self.tokens;
-        let amd_macros = |branch: &Branch| tokens.words(branch.directive.clone()).filter_map(classify);
-        let handles_amd = chain.branches.iter().any(|branch| amd_macros(branch).next().is_some());
-        let rewriting_misleads = handles_amd
-            && self.outcomes(chain, |_| World::Amd) != self.outcomes(chain, |_| World::AmdAsWritten)
-            && {
-                // The authors have decided where AMD goes if they name it beside a CUDA macro, or after one.
-                let first_guard = chain.branches.iter().position(|branch| names_guard(tokens, branch));
-                chain.branches[first_guard.unwrap_or(0)..]
-                    .iter()
-                    .any(|branch| amd_macros(branch).next().is_some())
-            };
-        for branch in &mut chain.branches {
-            let names_compiler =
-                amd_macros(branch).any(|kind| matches!(kind, AmdMacro::Predefined | AmdMacro::Sometimes));
-            branch.keeps_guards = around.is_amd_only || names_compiler || rewriting_misleads;
-        }
-        let on_amd =
-            self.outcomes(chain, |branch| if branch.keeps_guards { World::AmdAsWritten } else { World::Amd });
-        let (on_nvidia, unswitched) = if handles_amd {
-            let world = |branch: &Branch| {
-                if branch.keeps_guards { World::AmdAsWritten } else { World::AmdWithoutSwitches }
-            };
-            (self.outcomes(chain, |_| World::Nvidia), self.outcomes(chain, world))
-        } else {
-            (vec![None; on_amd.len()], on_amd.clone())
-        };
-        for (at, branch) in chain.branches.iter_mut().enumerate() {
-            branch.reach = Reach {
-                is_live: around.is_live && on_amd[at] != Some(false),
-                is_certain: around.is_certain && unswitched[at] == Some(true),
-                is_amd_only: around.is_amd_only || on_nvidia[at] == Some(false),
-                is_conditional: true,
-            };
-        }
-    }
-}
-
-fn names_guard(tokens: Tokens<'_>, branch: &Branch) -> bool {
-    tokens
-        .words(branch.directive.clone())
-        .any(|word| word.starts_with(b"__CUDA") || word.starts_with(b"CUDA") || word == b"__NVCC__")
-}
-
-fn and(one: Option<bool>, other: Option<bool>) -> Option<bool> {
-    if one == Some(false) || other == Some(false) { Some(false) } else { one.and(other) }
 }

@@ -1,14 +1,28 @@
-//! Reads directives. Nothing is expanded and no branch is left out.
+//! Reads directives, and works out which builds reach each branch. No code is expanded or left out.
 
-mod amd_macros;
 mod conditions;
 mod expression;
+mod judge;
+mod link;
+mod outline;
+mod parse;
+mod port;
+mod predefined;
+mod reach;
+mod rivals;
+mod versions;
 
 use std::ops::Range;
 
-pub use amd_macros::classify;
-pub use conditions::{Branch, Chain, Conditions, Reach};
-pub use expression::{Belief, holds, is_tested_for_definition, value};
+pub use conditions::{Branch, Chain, Conditions};
+pub use expression::Belief;
+pub use link::Branches;
+pub use outline::{FileKind, Outline, Reading, Test};
+pub use parse::{is_tested_for_definition, value};
+pub use port::Port;
+pub use predefined::{PORT_SWITCH, Predefined, classify, unset_name};
+pub use reach::Reach;
+pub use rivals::Side;
 
 use crate::engine::lex::{Kind, Tokens};
 

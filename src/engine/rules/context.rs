@@ -83,9 +83,9 @@ impl<'a> Context<'a> {
     }
 
     pub fn reach(&self, token: usize) -> Reach {
-        let reach = self.source.conditions.reach(token);
+        let reach = self.file.settle(self.source.conditions.reach(token));
         match self.switched.range(..=token).next_back() {
-            Some((_, &(end, is_live))) if token < end => Reach { is_live, is_certain: false, ..reach },
+            Some((_, &(end, is_live))) if token < end => reach.switched(is_live),
             _ => reach,
         }
     }
@@ -186,9 +186,17 @@ impl<'a> Context<'a> {
         self.needed_headers.extend(crate::engine::compat::find(header));
     }
 
+    /// The host pass compiles device code too, but nothing that it makes of it runs.
+    fn matters(&self, code: Code, token: usize) -> bool {
+        let reach = self.reach(token);
+        reach.is_in_device_pass
+            || (reach.is_live
+                && (code.impact() == Impact::Blocks || self.space(token) != Some(Space::Device)))
+    }
+
     /// Reports a token, unless no AMD build compiles it or a comment allows the code there.
     pub fn report(&mut self, code: Code, token: usize, subject: &str, message: String, advice: &str) {
-        if self.reach(token).is_live {
+        if self.matters(code, token) {
             self.report_bytes(code, self.tokens.range(token), subject, message, advice);
         }
     }
@@ -215,7 +223,7 @@ impl<'a> Context<'a> {
         message: String,
         advice: &str,
     ) {
-        if self.reach(token).is_live && self.reported_once.insert((code, group.to_owned())) {
+        if self.matters(code, token) && self.reported_once.insert((code, group.to_owned())) {
             self.report(code, token, subject, message, advice);
         }
     }

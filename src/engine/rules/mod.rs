@@ -21,12 +21,15 @@ use crate::engine::translation::Translation;
 
 /// A rule that claims words comes before the names, and one that moves code comes after them.
 const RULES: &[fn(&mut Context<'_>)] = &[
-    guards::unset_macros::apply,
     guards::portable_branches::apply,
     api::includes::apply,
     api::pasted_names::apply,
     api::member_arguments::apply,
+    guards::amd_port::apply,
     guards::macros::apply,
+    guards::host_pass::apply,
+    guards::device_bodies::apply,
+    guards::lost_kernels::apply,
     api::warp_size::apply,
     api::absent_features::apply,
     api::handle_bits::apply,
@@ -56,7 +59,7 @@ pub fn run(source: &Source, project: &ProjectFacts, options: &Options, mappings:
     let Some(file) = project.view(source.path()) else {
         return run(
             source,
-            &ProjectFacts::new(vec![(FileFacts::new(source, mappings), Vec::new())]),
+            &ProjectFacts::new(vec![(FileFacts::new(source, mappings), Vec::new())], options),
             options,
             mappings,
         );

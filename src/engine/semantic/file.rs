@@ -1,17 +1,16 @@
 //! What other files need to know about one file.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
-
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::aliases::{self, Alias};
 use super::classes::Classes;
 use super::pastes::Pastes;
 use crate::engine::lex::Kind;
 use crate::engine::mapping::{LibraryId, LibrarySet, Mappings, is_vendor_name};
-use crate::engine::preprocess::{Include, Reach};
+use crate::engine::preprocess::{Include, Outline, Reach};
 use crate::engine::source::{Mark, Source};
 use crate::engine::syntax::{Declaration, Entity, Place, Syntax};
 use crate::engine::tree_path;
@@ -25,8 +24,7 @@ pub struct FileFacts {
     pub pastes: Pastes,
     pub classes: Classes,
     pub aliases: Vec<Alias>,
-    /// The hash of each macro's name that it defines, and whether an AMD build may compile the definition.
-    pub macros: Vec<(u64, bool)>,
+    pub(super) outline: Arc<Outline>,
     /// The compatibility headers that its names call for, in case it is included inside braces.
     pub wanted_headers: BTreeSet<&'static str>,
 }
@@ -146,7 +144,7 @@ impl FileFacts {
             classes: Classes::new(source, &syntax),
             aliases: aliases::find(source),
             pastes: Pastes::new(source, &syntax),
-            macros: macros(source),
+            outline: source.conditions.outline.clone(),
             wanted_headers: BTreeSet::new(),
         };
         facts.note_names(source, mappings);
@@ -182,15 +180,6 @@ impl FileFacts {
             self.wanted_headers.extend(crate::engine::compat::find("hipify/ptx.h"));
         }
     }
-}
-
-fn macros(source: &Source) -> Vec<(u64, bool)> {
-    let tokens = source.tokens();
-    let definitions =
-        source.directives.iter().filter(|directive| tokens.word(directive.start + 1) == b"define");
-    definitions
-        .map(|line| (xxh3_64(tokens.word(line.start + 2)), source.conditions.reach(line.start).is_live))
-        .collect()
 }
 
 fn traits(source: &Source) -> Traits {
@@ -245,8 +234,8 @@ fn declared(
     };
     let twin = mappings.find(name).and_then(|known| mappings.entry(known, "")?.rocm_name);
     let reach = source.conditions.reach(found.token);
-    let names_twin = reach.is_amd_only
-        && twin.is_some_and(|twin| tokens.words(extent).take(256).any(|word| word == twin.as_bytes()));
+    let names_twin =
+        twin.is_some_and(|twin| tokens.words(extent).take(256).any(|word| word == twin.as_bytes()));
     Some(Declared { name: name.to_vec(), entity: found.entity, owner, reach, names_twin })
 }
 

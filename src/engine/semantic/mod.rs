@@ -17,6 +17,8 @@ use include_graph::{IncludeGraph, Towards};
 use pastes::{Pastes, Patterns};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::engine::options::Options;
+use crate::engine::preprocess::{Branches, Port, Reach};
 use crate::engine::syntax::Entity;
 
 pub struct ProjectFacts {
@@ -39,8 +41,7 @@ pub struct ProjectFacts {
     device_methods: FxHashMap<Vec<u8>, Vec<(usize, DeviceMethod)>>,
     patterns: Patterns,
     aliases: Aliases,
-    /// The hashes of the macros that are defined only where no AMD build goes.
-    unset_macros: FxHashSet<u64>,
+    branches: Branches,
     /// For each file, those that share a translation unit with it.
     companions: Vec<OnceLock<FxHashSet<usize>>>,
     renames: BTreeMap<String, String>,
@@ -48,7 +49,7 @@ pub struct ProjectFacts {
 }
 
 impl ProjectFacts {
-    pub(crate) fn new(files: Vec<(FileFacts, Vec<Option<usize>>)>) -> Self {
+    pub(crate) fn new(files: Vec<(FileFacts, Vec<Option<usize>>)>, options: &Options) -> Self {
         let (mut files, graph) = IncludeGraph::sorting(files);
         let (mut initializing_classes, mut device_methods) =
             (FxHashSet::default(), FxHashMap::<_, Vec<_>>::default());
@@ -58,6 +59,11 @@ impl ProjectFacts {
             for method in classes.device_methods {
                 device_methods.entry(method.name.clone()).or_default().push((index, method));
             }
+        }
+        let outlines: Vec<_> = files.iter().map(|file| &*file.outline).collect();
+        let branches = Branches::new(&outlines, &graph.targets, options);
+        for (index, file) in files.iter_mut().enumerate() {
+            file.declared.iter_mut().for_each(|found| found.reach = branches.settle(index, found.reach));
         }
         let aliases = Aliases::new(files.iter_mut().flat_map(|file| std::mem::take(&mut file.aliases)));
         let all_declared = || files.iter().flat_map(|file| &file.declared);
@@ -94,19 +100,13 @@ impl ProjectFacts {
                 declared.entry(declaration.name.clone()).or_default().push((index, position));
             }
         }
-        let macros = || files.iter().flat_map(|file| &file.macros);
-        let mut unset_macros: FxHashSet<_> =
-            macros().filter(|(_, is_live)| !is_live).map(|&(name, _)| name).collect();
-        for (name, _) in macros().filter(|(_, is_live)| *is_live) {
-            unset_macros.remove(name);
-        }
         let usings = files.iter().flat_map(|file| &file.namespace_uses).filter(|used| used.alias.is_none());
         Self {
             around: graph.spread(below.clone(), Towards::Included),
             declares_api,
             initializing_classes,
             device_methods,
-            unset_macros,
+            branches,
             used_namespaces: usings
                 .filter_map(|used| used.target.rsplit("::").next())
                 .map(Vec::from)
@@ -198,17 +198,13 @@ impl<'a> FileView<'a> {
             .map(move |&(file, position)| (&project.files[file].declared[position], Self { project, file }))
     }
 
-    pub fn has_unset_macros(self) -> bool {
-        !self.project.unset_macros.is_empty()
+    /// Corrects a reach that the file's own text gave, with what the other files of its units define.
+    pub fn settle(self, reach: Reach) -> Reach {
+        self.project.branches.settle(self.file, reach)
     }
 
-    /// Whether the project defines a macro, and only where no AMD build goes. A vendor's headers may
-    /// define the reserved names and their own.
-    pub fn is_unset_macro(self, name: &[u8]) -> bool {
-        self.project.unset_macros.contains(&xxhash_rust::xxh3::xxh3_64(name))
-            && !name.starts_with(b"_")
-            && !crate::engine::mapping::is_vendor_name(name)
-            && crate::engine::preprocess::classify(name).is_none()
+    pub fn port(self) -> Port {
+        self.project.branches.port(self.file)
     }
 
     /// Whether the file, or one that it includes, has an include with such a path, in any branch.

@@ -45,8 +45,10 @@ pub struct Own<'a> {
     /// Some global declaration, even one that stands in for the library's.
     pub is_global: bool,
     pub is_macro: bool,
-    /// A branch written for AMD defines it.
+    /// A branch written for AMD defines it, and may be compiled.
     pub is_aliased: bool,
+    /// Such a branch defines it, if only for the project's own port.
+    pub is_aliased_for_amd: bool,
     /// Every AMD build defines it, and as something other than its usual twin.
     is_redirected: bool,
     /// A header declares it, so that the toolkit's isn't needed.
@@ -169,13 +171,15 @@ impl<'a> Resolver<'a> {
                 }
                 Owner::Class(_) | Owner::Namespace(_) => {}
                 Owner::Global if declared.reach.is_amd_only => {
-                    own.is_aliased = true;
+                    own.is_aliased |= declared.reach.is_live;
+                    own.is_aliased_for_amd = true;
                     own.is_redirected |=
                         declared.reach.is_certain && !declared.names_twin && entry.header().is_none();
                 }
+                Owner::Global if !declared.reach.is_live => {}
                 Owner::Global => {
-                    own.is_global |= declared.reach.is_live;
-                    own.is_macro |= declared.entity == Entity::Macro && declared.reach.is_live;
+                    own.is_global |= declared.reach.is_in_device_pass;
+                    own.is_macro |= declared.entity == Entity::Macro && declared.reach.is_in_device_pass;
                     own.is_declared_by_hand |= file.declares_api();
                     own.is_unrelated |= !file.declares_api() && self.is_unrelated(declared, entry);
                 }

@@ -16,7 +16,7 @@ use crate::engine::edit::Edit;
 use crate::engine::lex::{self, Kind, Token, Tokens, back};
 use crate::engine::mapping::{Known, Mappings};
 use crate::engine::options::Options;
-use crate::engine::preprocess::{self, Conditions, Include, Macro};
+use crate::engine::preprocess::{self, Conditions, FileKind, Include, Macro, Reading};
 use crate::engine::syntax::{Declaration, Syntax};
 use crate::engine::tree_path;
 
@@ -52,11 +52,22 @@ impl Source {
         let lexed =
             if utf16.is_some() { lex::lex(&text) } else { lex::lex(&encoding::mask_trail_bytes(&text)) };
         let tokens = Tokens { text: &text, list: &lexed.tokens };
+        let includes = preprocess::includes(tokens, &lexed.directives);
+        let controls = Controls::new(&text, &lexed.control_comments);
+        let reading = Reading {
+            tokens,
+            directives: &lexed.directives,
+            includes: &includes,
+            kind: FileKind::of(path),
+            carries_guards: controls.carried_headers.contains(&"hipify/guards.h"),
+            is_verbatim: &|offset| controls.is_off(offset),
+            is_nvidia_only: &|path| mappings.header(path).is_some_and(|entry| entry.target().is_none()),
+        };
         let mut source = Self {
             path: path.to_owned(),
-            includes: preprocess::includes(tokens, &lexed.directives),
-            conditions: Conditions::new(tokens, &lexed.directives, options),
-            controls: Controls::new(&text, &lexed.control_comments),
+            conditions: Conditions::new(&reading, options),
+            includes,
+            controls,
             directives: lexed.directives,
             tokens: lexed.tokens,
             marks: Default::default(),

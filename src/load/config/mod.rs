@@ -15,7 +15,7 @@ pub use text::read_toml;
 pub use values::{Codes, CudaArch, Setting};
 
 use super::{Globs, Search, Selection, Translator};
-use crate::engine::options::{LaunchStyle, Options, Torch, Warp};
+use crate::engine::options::{AmdPort, LaunchStyle, Options, Torch, Warp};
 use crate::engine::version::Version;
 use crate::error::{Error, Result};
 use crate::fs::absolute;
@@ -54,6 +54,8 @@ pub struct Config {
     pub rocm_version: Option<RocmChoice>,
     #[serde(deserialize_with = "parsed")]
     pub warp: Option<Warp>,
+    #[serde(deserialize_with = "parsed")]
+    pub amd_port: Option<AmdPort>,
     #[serde(deserialize_with = "parsed")]
     pub launch: Option<LaunchStyle>,
     #[serde(deserialize_with = "parsed")]
@@ -147,6 +149,7 @@ impl Config {
             rocm: self.rocm_version.map_or(Ok(default.rocm), |choice| choice.resolve(note))?,
             // PyTorch's headers use the hardware's width.
             warp: self.warp.unwrap_or(if torch.is_some() { Warp::Native } else { default.warp }),
+            amd_port: self.amd_port.unwrap_or(default.amd_port),
             launch: self.launch.unwrap_or(default.launch),
             compat: if self.self_contained == Some(true) {
                 crate::engine::options::CompatStyle::Inline

@@ -4,7 +4,7 @@ use serde::{Deserialize, Deserializer, de};
 
 use super::RocmChoice;
 use crate::engine::diagnostic::{Code, Severity};
-use crate::engine::options::{LaunchStyle, Torch, Warp};
+use crate::engine::options::{AmdPort, LaunchStyle, Torch, Warp};
 use crate::engine::version::Version;
 
 pub trait Setting: Sized {
@@ -49,6 +49,17 @@ impl Setting for Warp {
             "32" => Ok(Self::Lanes32),
             "native" => Ok(Self::Native),
             _ => Err(format!("`{text}` is not a warp width: use 32 or native")),
+        }
+    }
+}
+
+impl Setting for AmdPort {
+    fn parse(text: &str) -> Result<Self, String> {
+        match text {
+            "auto" => Ok(Self::Auto),
+            "on" | "true" => Ok(Self::On),
+            "off" | "false" => Ok(Self::Off),
+            _ => Err(format!("`{text}` is not a choice for a project's AMD port: use auto, on or off")),
         }
     }
 }

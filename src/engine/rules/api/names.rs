@@ -33,7 +33,8 @@ fn applies(cx: &Context<'_>, site: Site, entry: &Entry<'_>) -> bool {
     let word = tokens.word(at);
     if cx.reach(at).is_amd_only {
         // Authors who rely on a translator leave CUDA's names in their AMD branches. All else there is HIP.
-        return (is_vendor_name(word) || entry.is_users) && !cx.resolver.own(site, |own| own.is_aliased);
+        return (is_vendor_name(word) || entry.is_users)
+            && !cx.resolver.own(site, |own| own.is_aliased_for_amd);
     }
     if only_brings_header(entry, word) {
         let is_use = (tokens.is_called(at)

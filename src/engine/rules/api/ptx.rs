@@ -25,9 +25,11 @@ pub fn apply(cx: &mut Context<'_>) {
         for finding in &findings {
             let Finding { code, place, subject, message, advice } = finding;
             let token = token_at(cx, *place).max(keyword);
-            if !finding.is_failure() {
+            if !cx.reach(token).is_in_device_pass {
+                continue;
+            } else if !finding.is_failure() {
                 cx.report_once(*code, token, subject, message.clone(), advice);
-            } else if cx.reach(token).is_live && reported.len() < MOST_FAILURES && reported.insert(message) {
+            } else if reported.len() < MOST_FAILURES && reported.insert(message) {
                 let is_spelled = cx.source.text()[*place..].starts_with(subject.as_bytes());
                 let end = place + if is_spelled { subject.len() } else { 1 };
                 cx.report_bytes(*code, *place..end, subject, message.clone(), advice);
@@ -44,8 +46,9 @@ pub fn holds_untranslatable(cx: &Context<'_>, tokens: Range<usize>) -> bool {
     // A statement can use the registers of an earlier one, so the whole file is judged, once.
     let keywords = cx.untranslatable_ptx.get_or_init(|| {
         let fails = |outcome: &&Outcome| {
-            let is_dead = !cx.reach(outcome.keyword).is_live;
-            let counts = |finding: &Finding| is_dead || cx.reach(token_at(cx, finding.place)).is_live;
+            let is_dead = !cx.reach(outcome.keyword).is_in_device_pass;
+            let counts =
+                |finding: &Finding| is_dead || cx.reach(token_at(cx, finding.place)).is_in_device_pass;
             outcome.findings.iter().any(|finding| finding.is_failure() && counts(finding))
         };
         outcomes(cx).iter().filter(fails).map(|outcome| outcome.keyword).collect()

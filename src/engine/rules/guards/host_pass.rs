@@ -6,8 +6,9 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
+use super::{HEADER, reach_of};
 use crate::engine::lex::Kind;
-use crate::engine::preprocess::{Branch, Chain, Macro};
+use crate::engine::preprocess::{Branch, Macro};
 use crate::engine::rules::Context;
 use crate::engine::source::Mark;
 use crate::engine::syntax::{Space, is_keyword};
@@ -22,18 +23,60 @@ struct Helper<'a> {
     marker: &'static str,
 }
 
-/// Marks for both sides the helpers that the host's branch and a device branch both define.
-pub fn mark_twins(cx: &mut Context<'_>, chain: &Chain, host: &Branch) {
-    let others = chain.branches.iter().filter(|branch| branch.body != host.body);
-    let mut on_device: Vec<_> = others.flat_map(|branch| helpers(cx, branch)).collect();
+pub fn apply(cx: &mut Context<'_>) {
+    if cx.source.conditions.outline.is_translated {
+        return;
+    }
+    mark_behind_qualifiers(cx);
+    let branches = || cx.source.conditions.chains.iter().flat_map(|chain| &chain.branches);
+    let in_one_pass = |on_device: bool| {
+        let is_wanted = |branch: &&Branch| {
+            let (inside, around) = (reach_of(cx, branch), cx.reach(branch.directive.start));
+            (inside.is_in_device_pass, inside.is_in_host_pass) == (on_device, !on_device)
+                && around.is_in_device_pass
+                && around.is_in_host_pass
+                && !inside.is_amd_only
+                && cx.space(branch.directive.start).is_none()
+        };
+        branches().filter(is_wanted).flat_map(|branch| helpers(cx, branch)).collect::<Vec<_>>()
+    };
+    let (mut on_device, mut on_host) = (in_one_pass(true), in_one_pass(false));
     on_device.retain(|helper| helper.space != Space::Unmarked);
-    let mut on_host = helpers(cx, host);
     on_host.retain(|helper| helper.space == Space::Unmarked);
     let [device_names, host_names] =
         [&on_device, &on_host].map(|side| side.iter().map(|helper| helper.name).collect::<FxHashSet<_>>());
     for Helper { name, space, offset, marker } in on_device.into_iter().chain(on_host) {
         if space != Space::HostAndDevice && device_names.contains(name) && host_names.contains(name) {
+            cx.need_header(HEADER);
             cx.replace(offset..offset, marker, ChangeKind::Declaration, None);
+        }
+    }
+}
+
+/// Deals with a function whose qualifiers stand alone in a branch for the device pass.
+fn mark_behind_qualifiers(cx: &mut Context<'_>) {
+    let tokens = cx.tokens;
+    for chain in &cx.source.conditions.chains {
+        let is_words = |branch: &Branch| branch.body.clone().all(|at| tokens.kind(at) == Kind::Word);
+        let is_marked =
+            |branch: &&Branch| tokens.words(branch.body.clone()).any(|word| word == b"__device__");
+        let Some(endif) = chain.endif.as_ref().filter(|_| chain.branches.iter().all(is_words)) else {
+            continue;
+        };
+        let marked = || chain.branches.iter().filter(is_marked).map(|branch| reach_of(cx, branch));
+        let next = endif.end + 1;
+        let ends = |&at: &usize| matches!(tokens.kind(at), Kind::Open(_) | Kind::Punct(b'=' | b';'));
+        let is_function = (next..next + 64).find(ends).is_some_and(|end| {
+            tokens.kind(end) == Kind::Open(b'(') || tokens.words(next..end).any(|word| word == b"operator")
+        });
+        if is_function
+            && !tokens.in_directive(next)
+            && marked().any(|reach| reach.is_in_device_pass && !reach.is_amd_only)
+            && !marked().any(|reach| reach.is_in_host_pass)
+        {
+            let offset = tokens.range(next).start;
+            cx.need_header(HEADER);
+            cx.replace(offset..offset, "HIPIFY_HOST_DEVICE ", ChangeKind::Declaration, None);
         }
     }
 }
@@ -57,7 +100,7 @@ fn helpers<'a>(cx: &Context<'a>, branch: &Branch) -> Vec<Helper<'a>> {
     macros.chain(functions).collect()
 }
 
-pub fn macros_within<'a>(cx: &Context<'a>, range: Range<usize>) -> impl Iterator<Item = Macro> + use<'a> {
+fn macros_within<'a>(cx: &Context<'a>, range: Range<usize>) -> impl Iterator<Item = Macro> + use<'a> {
     let (tokens, all) = (cx.tokens, &cx.source.directives);
     let directives = all[all.partition_point(|line| line.start < range.start)..].iter();
     directives
@@ -65,7 +108,7 @@ pub fn macros_within<'a>(cx: &Context<'a>, range: Range<usize>) -> impl Iterator
         .filter_map(move |line| Macro::parse(tokens, line))
 }
 
-pub fn has_qualifier(cx: &Context<'_>, found: &Macro) -> bool {
+fn has_qualifier(cx: &Context<'_>, found: &Macro) -> bool {
     cx.source.marked_within(Mark::DeviceQualifier, found.body.clone()).next().is_some()
 }
 

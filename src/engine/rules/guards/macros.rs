@@ -1,71 +1,75 @@
-//! Rewrites tests of the macros that nvcc and the toolkit define, so that no kernel vanishes.
+//! Renames the macros that nvcc and the toolkit define. HIP's headers read the originals.
+//!
+//! ```text
+//! #if defined(__CUDACC__) && __CUDA_ARCH__ >= 800
+//! #if defined(__HIPCC__) && HIPIFY_CUDA_ARCH >= 800
+//! ```
+//!
+//! Each macro has one replacement, with the original's value in each pass, so no two tests can disagree.
 
-use std::ops::Range;
+use rustc_hash::FxHashSet;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
-use super::both_passes::{holds_in_both_passes, holds_in_host_pass};
-use super::host_pass;
-use crate::engine::diagnostic::Code;
-use crate::engine::lex::Kind;
+use super::HEADER;
 use crate::engine::mapping::Action;
-use crate::engine::preprocess::{Branch, Chain, is_tested_for_definition};
+use crate::engine::preprocess::{Port, Predefined, Side, is_tested_for_definition, unset_name};
 use crate::engine::rules::Context;
-use crate::engine::source::Mark;
-use crate::engine::syntax::Entity;
+use crate::engine::rules::api::torch::is_host_unit;
+use crate::engine::source::Site;
 use crate::engine::translation::ChangeKind;
 
-pub const ARCH: &[u8] = b"__CUDA_ARCH__";
-/// Defined in both passes, where `HIPIFY_CUDA_ARCH` is defined in the device pass alone.
-const ARCH_IN_BOTH_PASSES: &str = "HIPIFY_ARCH";
-/// A larger branch is not searched for what it holds.
-const MAX_BRANCH_TOKENS: usize = 1 << 17;
-/// How many tokens of branches one file may have searched, as a multiple of its length.
-const SEARCH_BUDGET: usize = 16;
+const ARCH: &[u8] = b"__CUDA_ARCH__";
 
 pub fn apply(cx: &mut Context<'_>) {
     let (source, tokens) = (cx.source, cx.tokens);
-    let is_own_macro = |found: &&crate::engine::syntax::Declaration| {
-        found.entity == Entity::Macro && !is_default_version(cx, found.token)
-    };
-    let defined_here: FxHashSet<_> =
-        source.declarations.iter().filter(is_own_macro).map(|found| tokens.word(found.token)).collect();
-    let mut verdicts = FxHashMap::default();
-    let mut budget = tokens.len() * SEARCH_BUDGET;
+    let definitions = source.directives.iter().filter(|line| tokens.word(line.start + 1) == b"define");
+    let names = definitions.map(|line| line.start + 2).filter(|&name| !is_default_version(cx, name));
+    let defined_here: FxHashSet<_> = names.map(|name| tokens.word(name)).collect();
     for &site in &source.sites {
         let (at, word) = (site.token, tokens.word(site.token));
-        let Some(entry) = matches!(word, [b'_' | b'A'..=b'Z', ..]).then(|| cx.resolver.name(site)).flatten()
-        else {
-            continue;
-        };
-        let Some(Action::Guard(target)) = entry.action else { continue };
-        let condition = source.conditions.condition_of(at);
-        // Code defines `__CUDACC__` to humour an editor. Any other such macro is then its own.
-        let is_own = defined_here.contains(word) && !word.starts_with(b"__CUDACC") && word != ARCH;
-        if is_own
-            || (word == ARCH && crate::engine::rules::api::torch::is_host_unit(cx))
-            || cx.reach(at).is_amd_only
-            || condition.is_some_and(|branch| branch.keeps_guards)
-        {
+        let Some(target) = replacement(cx, site, &defined_here) else { continue };
+        // A port that defines `__CUDA_ARCH__` means the tests in the common code to see that.
+        let is_redefined = word == ARCH && defined_here.contains(ARCH);
+        if (cx.reach(at).is_amd_only && !is_redefined) || (word == ARCH && is_host_unit(cx)) {
             continue;
         }
-        let target = match (word, source.conditions.chain_of(at).filter(|_| condition.is_some())) {
-            (ARCH, Some(chain)) => {
-                let verdict = verdicts.entry(chain.branches[0].directive.start);
-                if *verdict.or_insert_with(|| settle_chain(cx, chain, &mut budget)) {
-                    ARCH_IN_BOTH_PASSES
-                } else {
-                    target
-                }
+        let test = source.conditions.condition_of(at).map(|branch| source.conditions.test(branch));
+        if let Some((name, test)) = Predefined::of(word).zip(test)
+            && cx.file.port().keeps(name, test)
+        {
+            if test.side != Side::Amd && !test.is_verbatim {
+                cx.rename(at, &unset_name(word), ChangeKind::Guard, None);
             }
+            continue;
+        }
+        let target = match word {
             // Code asks whether the version is defined to learn whether the toolkit's header was included.
-            (b"CUDA_VERSION" | b"CUDART_VERSION", _) if is_tested_for_definition(tokens, at) => "HIP_VERSION",
+            b"CUDA_VERSION" | b"CUDART_VERSION" if is_tested_for_definition(tokens, at) => "HIP_VERSION",
             _ => target,
         };
-        if target.starts_with("HIPIFY_") {
-            cx.need_header("hipify/guards.h");
+        // The include also tells a second translation that the tests of HIP's macros are ours.
+        if target.starts_with("HIPIFY_") || cx.file.port() == Port::LeftOut {
+            cx.need_header(HEADER);
+        }
+        if is_redefined {
+            cx.need_header("hipify/own_arch.h");
         }
         cx.rename(at, target, ChangeKind::Guard, None);
+    }
+}
+
+fn replacement<'a>(cx: &Context<'a>, site: Site, defined_here: &FxHashSet<&[u8]>) -> Option<&'a str> {
+    let word = cx.tokens.word(site.token);
+    // Code defines the compiler's macros to humour an editor or another compiler. They never become its own.
+    let action = if word == ARCH || word == b"__NVCC__" || word.starts_with(b"__CUDACC") {
+        cx.mappings.entry(site.known, "")?.action
+    } else if matches!(word, [b'_' | b'A'..=b'Z', ..]) && !defined_here.contains(word) {
+        cx.resolver.name(site)?.action
+    } else {
+        None
+    };
+    match action? {
+        Action::Guard(target) => Some(target),
+        _ => None,
     }
 }
 
@@ -76,51 +80,4 @@ fn is_default_version(cx: &Context<'_>, name: usize) -> bool {
         && cx.source.conditions.chain_of(name).is_some_and(|chain| {
             cx.tokens.words(chain.branches[0].directive.clone()).take(16).any(|tested| tested == word)
         })
-}
-
-/// Deals with a chain that tests the architecture. True if its tests are to hold in both passes.
-fn settle_chain(cx: &mut Context<'_>, chain: &Chain, budget: &mut usize) -> bool {
-    let whole = chain.branches[0].body.start..chain.branches[chain.branches.len() - 1].body.end;
-    let Some(rest) = budget.checked_sub(whole.len()).filter(|_| whole.len() < MAX_BRANCH_TOKENS) else {
-        return false;
-    };
-    *budget = rest;
-    report_lost_kernel(cx, chain);
-    if holds_in_both_passes(cx, chain, whole, budget) {
-        return true;
-    }
-    let host = chain.branches.iter().find(|branch| holds_in_host_pass(cx, branch) != Some(false));
-    if let Some(host) = host.filter(|_| cx.space(chain.branches[0].directive.start).is_none()) {
-        host_pass::mark_twins(cx, chain, host);
-    }
-    false
-}
-
-fn has_kernel(cx: &Context<'_>, body: &Range<usize>) -> bool {
-    cx.source.marked_within(Mark::DeviceQualifier, body.clone()).any(|at| cx.tokens.word(at) == b"__global__")
-}
-
-/// The branch with the chain's only kernels, where `--cuda-arch` rules it out.
-pub fn lost_kernels<'c>(cx: &Context<'_>, chain: &'c Chain) -> Option<&'c Branch> {
-    let mut with_kernels = chain.branches.iter().filter(|branch| has_kernel(cx, &branch.body)).peekable();
-    with_kernels.peek().copied().filter(|_| with_kernels.all(|branch| !branch.reach.is_live))
-}
-
-fn report_lost_kernel(cx: &mut Context<'_>, chain: &Chain) {
-    let (tokens, first) = (cx.tokens, &chain.branches[0]);
-    let is_whole_body = || {
-        let open = first.directive.start.checked_sub(1).filter(|&at| tokens.kind(at) == Kind::Open(b'{'))?;
-        let is_alone =
-            chain.branches.len() == 1 && tokens.partner(open) == Some(chain.endif.as_ref()?.end + 1);
-        (is_alone && !first.reach.is_live && has_kernel(cx, &cx.syntax.scope(open).header)).then_some(first)
-    };
-    let (code, branch, outcome) = match (lost_kernels(cx, chain), is_whole_body()) {
-        (Some(branch), _) => (Code::PortingNote, branch, "the kernels in this branch are left out"),
-        // A test of the capability at run time, which AMD GPUs pass, is often all that keeps it from a launch.
-        (_, Some(branch)) => (Code::BehavesDifferently, branch, "this kernel does nothing"),
-        _ => return,
-    };
-    let message = format!("with `--cuda-arch {}`, {outcome}", cx.options.cuda_arch);
-    let advice = "choose an architecture that passes the test, if the code needs nothing that AMD GPUs lack";
-    cx.report(code, branch.directive.start + 1, "__CUDA_ARCH__", message, advice);
 }

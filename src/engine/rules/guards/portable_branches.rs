@@ -1,95 +1,164 @@
-//! Where the branch that an AMD build would take holds PTX that can't be translated, takes a portable one.
+//! Where the branch that the device would take can't be translated, takes another that does the same work.
+//!
+//! ```text
+//! #if __CUDA_ARCH__ >= 800          #if 0 && (HIPIFY_CUDA_ARCH >= 800)
+//!   asm("...");                       asm("...");
+//! #else                             #else
+//!   sum = a + b;                      sum = a + b;
+//! #endif                            #endif
+//! ```
 
 use std::ops::Range;
 
+use super::{HEADER, prefix_condition, reach_of};
 use crate::engine::diagnostic::Code;
 use crate::engine::lex::Kind;
-use crate::engine::preprocess::{Branch, Chain, directive_name};
+use crate::engine::mapping::Action;
+use crate::engine::preprocess::{Branch, Chain, Port, Predefined, Side};
 use crate::engine::rules::Context;
 use crate::engine::rules::api::ptx;
 use crate::engine::source::Mark;
-use crate::engine::translation::ChangeKind;
 
-/// Larger branches are too unlikely to be two ways of doing one thing.
+/// Larger chains are too unlikely to be several ways of doing one thing.
 const MAX_BRANCH_TOKENS: usize = 4096;
-/// Words by which a branch says that it gives up.
-const REFUSALS: [&str; 9] =
-    ["abort", "assert", "error", "invalid", "no_device", "trap", "unreachable", "unsupported", "unused"];
+const MAX_BRANCHES: usize = 16;
+/// How the language and CUDA say that code gives up.
+const REFUSALS: [&str; 9] = [
+    "abort",
+    "assert",
+    "error",
+    "printf",
+    "static_assert",
+    "__assertfail",
+    "__builtin_trap",
+    "__builtin_unreachable",
+    "__trap",
+];
 
 pub fn apply(cx: &mut Context<'_>) {
-    let source = cx.source;
-    let mut done = None;
-    for statement in source.marked(Mark::Asm) {
-        let Some(chain) = source.conditions.chain_of(statement) else { continue };
-        let start = Some(chain.branches[0].directive.start);
-        if std::mem::replace(&mut done, start) != start && chain.branches.len() <= 16 {
+    for chain in &cx.source.conditions.chains {
+        if (2..=MAX_BRANCHES).contains(&chain.branches.len()) {
             choose(cx, chain);
         }
     }
 }
 
 fn choose(cx: &mut Context<'_>, chain: &Chain) -> Option<()> {
-    let tokens = cx.tokens;
-    let branches = &chain.branches;
-    let tests_cuda = |branch: &Branch| {
-        tokens
-            .words(branch.directive.clone())
-            .any(|word| word.starts_with(b"__CUDA") || word.starts_with(b"CUDA"))
+    let (conditions, branches) = (&cx.source.conditions, &chain.branches);
+    let is_suitable = branches.iter().any(|branch| conditions.test(branch).names(Predefined::is_nvccs))
+        && branches.iter().all(|branch| branch.body.len() < MAX_BRANCH_TOKENS);
+    let stuck = branches.iter().position(|branch| is_suitable && reach_of(cx, branch).is_in_device_pass)?;
+    let has_ptx = |branch: &Branch| ptx::holds_untranslatable(cx, branch.body.clone());
+    let is_for_amd = |&at: &usize| {
+        let test = conditions.test(&branches[at]);
+        test.side == Side::Amd
+            && !test.names(|name| matches!(name, Predefined::Amd(name) if !name.is_everywhere()))
     };
-    let is_suitable = branches.iter().any(tests_cuda)
-        && cx.reach(branches[0].directive.start).is_live
-        && branches.iter().all(|branch| branch.body.len() < MAX_BRANCH_TOKENS && !branch.reach.is_amd_only);
-    let is_stuck = |branch: &Branch| ptx::holds_untranslatable(cx, branch.body.clone());
-    let stuck = branches
-        .iter()
-        .position(|branch| branch.reach.is_live)
-        .filter(|&at| is_suitable && is_stuck(&branches[at]))?;
-    // The next older architecture comes first, then the newer ones.
-    let mut others = (stuck + 1..branches.len()).chain((0..stuck).rev());
-    let portable = others.find(|&at| !is_stuck(&branches[at]) && does_work(cx, branches[at].body.clone()))?;
-
-    let message = "this branch holds PTX that can't be translated, so AMD builds take the portable one";
+    // The authors' own answer comes first, then the next older architecture, then the newer ones.
+    let own = (0..branches.len()).find(is_for_amd).filter(|_| cx.file.port() == Port::LeftOut);
+    let (chosen, message) = match own {
+        Some(own) if has_ptx(&branches[stuck]) || names_unsupported(cx, &branches[stuck]) => {
+            (own, "this branch can't be translated, so AMD builds take the project's own branch for AMD")
+        }
+        _ if has_ptx(&branches[stuck]) => {
+            let is_portable = |&at: &usize| {
+                let branch = &branches[at];
+                !reach_of(cx, branch).is_amd_only
+                    && !has_ptx(branch)
+                    && does_work(cx, branch.body.clone())
+                    && (!is_for_host(cx, chain, at) || is_arithmetic(cx, &branches[stuck], branch))
+            };
+            let portable = (stuck + 1..branches.len()).chain((0..stuck).rev()).find(is_portable)?;
+            (portable, "this branch holds PTX that can't be translated, so AMD builds take the portable one")
+        }
+        _ => return None,
+    };
     let advice = "nothing needs doing if the branches compute the same";
     cx.report(Code::PortableBranch, branches[stuck].directive.start + 1, "#if", message.into(), advice);
+    // The host pass keeps its own branch, where it has one.
+    let is_shared = reach_of(cx, &branches[stuck]).is_in_host_pass;
+    let (pass, fail) = match is_shared {
+        true => ("1 ||", "0 &&"),
+        false => ("defined(HIPIFY_CUDA_ARCH) ||", "!defined(HIPIFY_CUDA_ARCH) &&"),
+    };
+    cx.need_header(HEADER);
     for (at, branch) in branches.iter().enumerate() {
-        if at == portable || (stuck..portable).contains(&at) {
-            force(cx, branch, at == portable);
+        if at == chosen {
+            prefix_condition(cx, branch, pass);
+        } else if (stuck..chosen).contains(&at) {
+            prefix_condition(cx, branch, if at == stuck { "0 &&" } else { fail });
         }
-        cx.set_live(branch.body.clone(), at == portable);
+        if at == chosen || is_shared || !reach_of(cx, branch).is_in_host_pass {
+            cx.set_live(branch.body.clone(), at == chosen);
+        }
     }
     Some(())
 }
 
-fn does_work(cx: &Context<'_>, body: Range<usize>) -> bool {
-    let tokens = cx.tokens;
-    let refuses = |word: &[u8]| {
-        let word = String::from_utf8_lossy(word).to_ascii_lowercase();
-        REFUSALS.iter().any(|refusal| word.contains(refusal))
-    };
-    // More than `return 0;` and `(void)x;`.
-    let computes = |at: usize| {
-        tokens.is_punct(at, b'=')
-            || (tokens.kind(at) == Kind::Word && tokens.is_called(at))
-            || (tokens.word(at) == b"return"
-                && !tokens.is_punct(at + 2, b';')
-                && !tokens.is_punct(at + 1, b';'))
-    };
-    body.clone().any(computes) && !tokens.words(body).any(refuses)
+fn names_unsupported(cx: &Context<'_>, branch: &Branch) -> bool {
+    let is_unsupported = |action| matches!(action, Some(Action::Unsupported(_)));
+    let includes = &cx.source.includes;
+    let first = includes.partition_point(|include| include.token < branch.body.start);
+    let mut includes = includes[first..].iter().take_while(|include| include.token < branch.body.end);
+    let mut sites = cx.source.sites_within(branch.body.clone()).iter();
+    // A macro that nothing expands does no harm.
+    sites.any(|&site| {
+        !cx.tokens.in_directive(site.token)
+            && cx.reach(site.token).is_live
+            && cx.resolver.name(site).is_some_and(|entry| is_unsupported(entry.action))
+    }) || includes.any(|include| {
+        cx.reach(include.token).is_live
+            && cx.mappings.header(&include.path).is_some_and(|entry| is_unsupported(entry.action))
+    })
 }
 
-/// Fixes a condition's outcome, and keeps its text for the reader.
-fn force(cx: &mut Context<'_>, branch: &Branch, outcome: bool) {
-    let (tokens, directive) = (cx.tokens, &branch.directive);
-    let (keyword, test) = match directive_name(tokens, directive) {
-        b"else" => return,
-        b"ifdef" => ("if", "defined"),
-        b"ifndef" => ("if", "!defined"),
-        b"elifdef" => ("elif", "defined"),
-        b"elifndef" => ("elif", "!defined"),
-        b"if" => ("if", ""),
-        _ => ("elif", ""),
+/// Whether nvcc gives a branch to no GPU at all.
+fn is_for_host(cx: &Context<'_>, chain: &Chain, position: usize) -> bool {
+    let on_any_gpu = |branch: &Branch| cx.source.conditions.test(branch).holds_on_any_gpu();
+    chain.branches[..position].iter().any(|earlier| on_any_gpu(earlier) == Some(true))
+        || on_any_gpu(&chain.branches[position]) == Some(false)
+}
+
+/// The host's version of an atomic, a barrier or a special register is no version for a GPU, and nor is a call.
+fn is_arithmetic(cx: &Context<'_>, device: &Branch, host: &Branch) -> bool {
+    let tokens = cx.tokens;
+    let has_effects = |at: usize| {
+        let text = tokens.spelling(at);
+        matches!(text, b"volatile" | b"__volatile__" | b"\"memory\"")
+            || (tokens.kind(at) == Kind::String && text.windows(2).any(|pair| pair == b"%%" || pair == b"[%"))
     };
-    let forced = if outcome { "1 ||" } else { "0 &&" };
-    cx.replace(tokens.range(directive.start + 1), format!("{keyword} {forced}"), ChangeKind::Guard, None);
-    cx.surround(directive.start + 2..directive.end, &format!("{test}("), ")");
+    let calls = |at: usize| {
+        let word = tokens.word(at);
+        tokens.is_called(at)
+            && !word.is_empty()
+            && !crate::engine::syntax::is_keyword(word)
+            && !word.starts_with(b"__builtin_")
+            && !word.ends_with(b"_t")
+    };
+    !device.body.clone().any(has_effects)
+        && !host.body.clone().any(calls)
+        && cx.source.marked_within(Mark::Asm, host.body.clone()).next().is_none()
+}
+
+/// Whether a branch computes something. `return 0;`, `(void)x;` and a lone macro are how code gives up.
+fn does_work(cx: &Context<'_>, body: Range<usize>) -> bool {
+    let tokens = cx.tokens;
+    let is_macro = |at: usize| !tokens.word(at).iter().any(u8::is_ascii_lowercase);
+    let refuses = |at: usize| {
+        let takes_nothing = match tokens.inside(at + 1) {
+            Some(arguments) => tokens.words(arguments).next().is_none(),
+            None => tokens.is_punct(at + 1, b';'),
+        };
+        let starts_statement =
+            matches!(tokens.kind_before(at), Kind::Punct(b';') | Kind::EndOfDirective | Kind::Open(b'{'));
+        REFUSALS.iter().any(|refusal| refusal.as_bytes() == tokens.word(at))
+            || (tokens.kind(at) == Kind::Word && is_macro(at) && starts_statement && takes_nothing)
+    };
+    let is_constant = |at: usize| tokens.kind(at) != Kind::Word && tokens.is_punct(tokens.skip(at), b';');
+    let computes = |at: usize| match tokens.word(at) {
+        b"return" => !tokens.is_punct(at + 1, b';') && !tokens.is_punct(at + 2, b';'),
+        b"" => (tokens.is_punct(at, b'=') && !is_constant(at + 1)) || tokens.kind(at) == Kind::String,
+        _ => tokens.is_called(at) && !is_macro(at),
+    };
+    body.clone().any(computes) && !body.clone().any(refuses)
 }

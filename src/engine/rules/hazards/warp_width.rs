@@ -32,8 +32,12 @@ fn knows_wavefronts(cx: &Context<'_>) -> Option<usize> {
             || word == b"__builtin_amdgcn_wavefrontsize"
             || word.windows(14).any(|part| part == b"WAVEFRONT_SIZE")
     };
-    let mut amd_code =
-        cx.source.conditions.stretches(tokens.len()).filter(|(_, reach)| reach.is_amd_only && reach.is_live);
+    let mut amd_code = cx
+        .source
+        .conditions
+        .stretches(tokens.len())
+        .map(|range| (range.clone(), cx.reach(range.start)))
+        .filter(|(_, reach)| reach.is_amd_only && reach.is_live);
     let in_amd_code =
         amd_code.find_map(|(mut range, _)| range.find(|&at| asks_hardware(at) || sets_width(tokens, at, 64)));
     // Code that is copied from PyTorch may give the name a value of its own.
@@ -60,6 +64,7 @@ fn assumes_32_lanes(cx: &Context<'_>) -> Option<usize> {
         .source
         .conditions
         .stretches(tokens.len())
+        .map(|range| (range.clone(), cx.reach(range.start)))
         .filter(|(_, reach)| reach.is_certain && !reach.is_amd_only);
     common_code.find_map(|(mut range, _)| range.find(|&at| sets_width(tokens, at, 32) || takes_lane(at)))
 }
