@@ -2,14 +2,14 @@
 - id: hipify-scan
   name: hipify-rs scan
   description: Refuses CUDA code that would not translate to HIP.
-  language: rust
-  entry: hipify-rs scan --quiet --deny warnings
+  language: script
+  entry: tools/released scan --quiet --deny warnings
   pass_filenames: false
   files: (?i)\.(cu|cuh|cuinl|hip|c|cc|cpp|cxx|h|hh|hpp|hxx|inl|inc|ipp|tpp|tcc|toml)$
 - id: hipify-check
   name: hipify-rs --check
   description: Refuses a commit that leaves the translated tree out of date.
-  language: rust
-  entry: hipify-rs --check
+  language: script
+  entry: tools/released --check
   pass_filenames: false
   always_run: true

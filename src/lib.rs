@@ -9,11 +9,8 @@
 //!
 //! ```toml
 //! [build-dependencies]
-//! hipify-rs = { git = "ADDRESS-OF-THIS-REPOSITORY", default-features = false }
+#![doc = concat!("hipify-rs = { git = \"", env!("CARGO_PKG_REPOSITORY"), "\", default-features = false }")]
 //! ```
-
-// The command line uses more of the core than the library does.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
