@@ -39,6 +39,9 @@ pub struct Args {
     /// Generate no code: faster, but blind to errors in assembly and to missing device functions
     #[arg(long)]
     syntax_only: bool,
+    /// Add the errors to the tree's report.html and report.json
+    #[arg(long)]
+    report: bool,
     /// The number of compilers to run at once [default: one a core]
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
@@ -61,6 +64,7 @@ pub fn run(args: Args) -> Result<Exit> {
         include,
         exclude,
         syntax_only,
+        report,
         jobs,
         verbose,
         flags,
@@ -75,6 +79,7 @@ pub fn run(args: Args) -> Result<Exit> {
         include,
         exclude,
         syntax_only,
+        report,
         jobs,
         verbose,
         flags,

@@ -22,6 +22,7 @@ pub mod version;
 
 use mapping::{Mappings, UserMapping};
 use options::Options;
+use preprocess::Reach;
 pub use semantic::{FileFacts, ProjectFacts};
 pub use source::Source;
 use translation::Translation;
@@ -86,6 +87,12 @@ impl Engine {
 
     pub fn translate(&self, source: &Source, project: &ProjectFacts) -> Translation {
         rules::run(source, project, &self.options, &self.mappings)
+    }
+
+    /// Which AMD builds compile a token.
+    pub fn reach(&self, source: &Source, project: &ProjectFacts, token: usize) -> Reach {
+        let reach = source.conditions.reach(token);
+        project.view(source.path()).map_or(reach, |file| file.settle(reach))
     }
 
     /// Translates a file that has no project around it.

@@ -2,6 +2,8 @@
 
 #[cfg(feature = "cli")]
 pub mod amd_tools;
+#[cfg(feature = "cli")]
+mod build_system;
 pub mod cargo;
 #[cfg(feature = "cli")]
 pub mod cmake;

@@ -1,6 +1,6 @@
 //! `hipify-rs scan`: what a port needs, without writing a tree.
 
-use super::Exit;
+use super::{Exit, build_system};
 use crate::error::Result;
 use crate::fs::Digest;
 use crate::load::Inputs;
@@ -34,6 +34,7 @@ pub fn run(mut config: Config, against: Option<RocmChoice>, choices: &Choices) -
         summary: &summary,
         statuses: Statuses::new(&summary),
         findings: &findings,
+        build: build_system::find(&inputs.root, &config.paths)?,
         is_verbose: choices.verbose,
         skipped: left_out::bulk(&inputs, &read),
     };

@@ -19,6 +19,7 @@ impl Lock {
     }
 
     /// Waits until nobody writes the tree in `folder`. Creates nothing.
+    #[cfg(feature = "cli")]
     pub fn for_reading(folder: &Path, announce: &dyn Fn()) -> Self {
         let take = |file: File| wait(file, File::try_lock_shared, File::lock_shared, announce);
         Self { _file: File::open(folder).and_then(take).ok() }

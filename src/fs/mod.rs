@@ -14,11 +14,15 @@ mod tree_path;
 
 pub use digest::{Digest, Fingerprint, Hashing};
 pub use error::Attempt;
-pub use files::{read_opened_source, read_source, replace_file, write_if_changed};
-#[cfg(feature = "cli")]
-pub use links::{behind_link, is_stored_file};
+pub use files::{read_source, write_if_changed};
 pub use lock::Lock;
 pub use mode::Mode;
-pub use paths::{Start, absolute, real, tree_root};
+pub use paths::{Start, absolute};
 pub use stamp::{Stamp, read_stamped};
 pub use tree_path::{OWN_FOLDER, TreePath};
+#[cfg(feature = "cli")]
+pub use {
+    files::{read_opened_source, replace_file},
+    links::{behind_link, is_stored_file},
+    paths::{real, tree_root},
+};

@@ -50,6 +50,7 @@ pub fn place<'a>(paths: &'a [PathBuf], root: Option<&Path>) -> Result<(PathBuf, 
 }
 
 /// The root that a run on these paths would have.
+#[cfg(feature = "cli")]
 pub fn tree_root(paths: &[PathBuf], root: Option<&Path>) -> Result<PathBuf> {
     place(paths, root).map(|(root, _)| root)
 }

@@ -74,7 +74,7 @@ pub struct Inputs {
     /// Files that were left out, and that a quoted include may mean although no search folder leads to them.
     pub(super) spare: Vec<Input>,
     /// The names of the folders that were walked.
-    walked: Vec<String>,
+    pub walked: Vec<String>,
     /// The names in those that were not taken, each with whether it is taken once a source includes it.
     passed_over: FxHashMap<String, bool>,
     pub(super) filters: Filters,
@@ -130,6 +130,12 @@ impl Inputs {
     pub(super) fn move_root(&mut self, root: PathBuf) {
         (self.root, self.spare, self.walked, self.passed_over) =
             (root, Vec::new(), Vec::new(), FxHashMap::default());
+    }
+
+    pub fn has_globs(&self) -> bool {
+        [&self.filters.include, &self.filters.exclude, &self.filters.copy]
+            .iter()
+            .any(|globs| !globs.is_empty())
     }
 
     pub(super) fn pass_over(&mut self, in_tree: &Path, is_taken_if_included: bool) {

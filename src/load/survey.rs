@@ -59,6 +59,7 @@ impl File {
 /// One source, and what became of it.
 pub struct Translated<'a> {
     pub engine: &'a Engine,
+    pub facts: &'a ProjectFacts,
     pub input: &'a Input,
     /// For each include, the name of the source that it means, if that is being translated too.
     pub includes: Vec<Option<&'a str>>,
@@ -174,6 +175,7 @@ impl<'a, R: Reader> Survey<'a, R> {
         let translation = self.translation(&source);
         Ok(Translated {
             engine: self.engine,
+            facts: &self.facts,
             includes: file.includes.iter().map(|target| sources[(*target)?].as_deref()).collect(),
             input: &file.input,
             source,

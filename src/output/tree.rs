@@ -5,7 +5,7 @@ use std::path::Path;
 use rustc_hash::FxHashMap;
 
 use super::folder::OutputFolder;
-use super::manifest::{self, Manifest};
+use super::manifest::Manifest;
 use crate::error::{Error, Result};
 use crate::fs::Stamp;
 use crate::fs::{Digest, Fingerprint, TreePath};
@@ -36,7 +36,7 @@ impl<'a> Tree<'a> {
     /// The file that changes whenever anything in the tree does.
     #[cfg(feature = "cli")]
     pub fn manifest_path(output: &Path) -> std::path::PathBuf {
-        TreePath::own(manifest::FILE).under(output)
+        TreePath::own(super::manifest::FILE).under(output)
     }
 
     /// The start of the inputs' fingerprint. Each input's stamp follows, in order.

@@ -38,6 +38,7 @@ pub struct Written {
     /// Outputs whose source is gone, left in place because someone edited them.
     pub kept: Vec<PathBuf>,
     /// What was wrong with the manifest, if it couldn't be used.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "a build script's tree is its own"))]
     pub damage: Option<String>,
     /// The files beyond the inputs that the sources include.
     pub also_read: Vec<PathBuf>,
@@ -129,7 +130,7 @@ impl Writer<'_> {
                 sink.add(part)
             },
         )?;
-        done.summary = tally.finish(tree.translator.engine()?);
+        done.summary = tally.finish(tree.translator.engine()?).covering(tree.inputs);
 
         let json = done.summary.to_json();
         let (headers, digests) = parallel::join(

@@ -23,7 +23,7 @@ pub fn render(findings: &Findings<'_>, only_denied: bool, is_verbose: bool) -> S
     let is_whole = is_verbose || causes.iter().map(|cause| cause.sites.len()).sum::<usize>() <= FEW;
     let (groups, places) = if is_whole { (usize::MAX, usize::MAX) } else { (GROUPS_OF_MANY, PLACES_OF_MANY) };
     if !is_whole {
-        causes.sort_by_key(|cause| (cause.status(), Reverse(cause.sites.len())));
+        causes.sort_by_key(|cause| (cause.rank(), Reverse(cause.sites.len())));
     }
     causes.sort_by_key(|cause| !findings.is_denied(cause.first()));
 

@@ -5,10 +5,12 @@
 
 #[cfg(feature = "cli")]
 pub mod baseline;
+mod cause;
 #[cfg(feature = "cli")]
 mod ci_formats;
 #[cfg(feature = "cli")]
 mod diff;
+mod file_traits;
 #[cfg(feature = "cli")]
 pub mod findings;
 #[cfg(feature = "cli")]
@@ -26,6 +28,7 @@ pub mod releases;
 #[cfg(feature = "cli")]
 pub mod scan;
 mod sink;
+#[cfg(feature = "cli")]
 mod status;
 #[cfg(feature = "cli")]
 mod stream;
@@ -33,15 +36,20 @@ mod summary;
 #[cfg(feature = "cli")]
 pub mod terminal;
 
+pub use cause::Cause;
 #[cfg(feature = "cli")]
 pub use diff::Diff;
 pub use levels::{Level, Levels};
+#[cfg(feature = "cli")]
 pub use record::serialize as serialize_diagnostics;
 pub use sink::Sink;
-pub use status::{Cause, Status, Statuses};
 #[cfg(feature = "cli")]
-pub use stream::Reports;
-pub use summary::{Contribution, LibraryUse, Summary, Tally, Totals};
+pub use status::{Status, Statuses};
+#[cfg(feature = "cli")]
+pub use stream::{Reports, with_summary};
+pub use summary::{Contribution, Summary, Tally};
+#[cfg(feature = "cli")]
+pub use summary::{LibraryUse, Totals};
 
 /// `1 file`, `1,200 files`.
 pub fn counted(count: usize, noun: &str) -> String {
@@ -57,6 +65,7 @@ pub fn grouped(number: usize) -> String {
 }
 
 /// Appends a text and a number, far faster than `write!`.
+#[cfg(feature = "cli")]
 #[inline]
 fn push_labelled(out: &mut Vec<u8>, label: &str, number: impl itoa::Integer) {
     out.extend_from_slice(label.as_bytes());

@@ -31,6 +31,7 @@ pub fn serialize<S: Serializer>(diagnostics: &[Diagnostic], serializer: S) -> Re
             impact: match diagnostic.impact {
                 Impact::Blocks => "blocks",
                 Impact::Differs => "differs",
+                Impact::Slows => "slows",
                 Impact::Informs => "informs",
             }
             .into(),
@@ -51,7 +52,11 @@ pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Dia
         let code = Code::from_name(&record.code).ok_or_else(|| de::Error::custom("unknown code"))?;
         Ok(Diagnostic {
             code,
-            impact: if record.impact == "differs" { Impact::Differs } else { code.impact() },
+            impact: match &*record.impact {
+                "differs" => Impact::Differs,
+                "slows" => Impact::Slows,
+                _ => code.impact(),
+            },
             file: record.file.into(),
             line: record.line,
             column: record.column,
@@ -65,7 +70,13 @@ pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Dia
     Vec::deserialize(deserializer)?.into_iter().map(restore).collect()
 }
 
+#[cfg(feature = "cli")]
 impl Diagnostic {
+    /// Whether it is an error that `verify` got from the compiler.
+    pub(crate) fn is_compilers(&self) -> bool {
+        self.code == Code::CompileError
+    }
+
     /// The snippet before, in and after the highlight.
     pub(crate) fn snippet_parts(&self) -> (&str, &str, &str) {
         let (before, rest) =

@@ -6,9 +6,10 @@ use anstyle::Style;
 use serde::Serialize;
 
 use super::findings::{Findings, Json};
+use super::status::Reason;
 use super::terminal::{BOLD, GREEN, RED, YELLOW, printable};
 use super::{Status, Statuses, Summary, counted, grouped};
-use crate::engine::diagnostic::Diagnostic;
+use crate::engine::diagnostic::Impact;
 
 /// Without --verbose.
 const CAUSES_SHOWN: usize = 25;
@@ -21,12 +22,22 @@ pub struct Scan<'a> {
     pub findings: &'a Findings<'a>,
     pub is_verbose: bool,
     pub skipped: Option<String>,
+    pub build: Build,
+}
+
+/// How the project is built, and how to build it for AMD GPUs.
+#[derive(Serialize)]
+pub struct Build {
+    /// `None` where no build file was found.
+    pub system: Option<&'static str>,
+    pub command: String,
 }
 
 #[derive(Serialize)]
 struct ScanJson<'a> {
     #[serde(flatten)]
     common: Json<'a>,
+    build: &'a Build,
     files: Vec<FileJson<'a>>,
 }
 
@@ -34,6 +45,7 @@ struct ScanJson<'a> {
 struct FileJson<'a> {
     path: &'a str,
     status: Status,
+    has_cuda: bool,
     changes: usize,
     libraries: &'a [String],
     includes: &'a [String],
@@ -50,14 +62,8 @@ struct ReasonJson<'a> {
 }
 
 impl<'a> ReasonJson<'a> {
-    fn new(site: &'a Diagnostic) -> Self {
-        Self {
-            status: Status::of(site),
-            code: site.code(),
-            subject: &site.subject,
-            file: site.file(),
-            line: site.line,
-        }
+    fn new(Reason { site, status }: Reason<'a>) -> Self {
+        Self { status, code: site.code(), subject: &site.subject, file: site.file(), line: site.line }
     }
 }
 
@@ -66,12 +72,13 @@ impl Scan<'_> {
         let files = self.summary.files.iter().enumerate().map(|(place, file)| FileJson {
             path: &file.path,
             status: self.statuses.of(place),
+            has_cuda: self.statuses.has_cuda[place],
             changes: file.changes,
             libraries: &file.libraries,
             includes: &file.includes,
             reasons: self.statuses.reasons[place].iter().copied().map(ReasonJson::new).collect(),
         });
-        ScanJson { common: self.findings.json(self.summary), files: files.collect() }
+        ScanJson { common: self.findings.json(self.summary), build: &self.build, files: files.collect() }
     }
 
     fn limit(&self, usual: usize) -> usize {
@@ -105,26 +112,42 @@ impl Scan<'_> {
     }
 
     fn causes(&self, out: &mut impl Write) -> fmt::Result {
-        let causes: Vec<_> =
-            self.statuses.causes.iter().filter(|cause| cause.status() != Status::Ready).collect();
-        writeln!(out, "\n{BOLD}Needs a person{BOLD:#}: {}", counted(causes.len(), "cause"))?;
-        for cause in causes.iter().take(self.limit(CAUSES_SHOWN)) {
-            let first = cause.first();
-            writeln!(out, "  {} {} [{}]", label(cause.status()), printable(first.message()), first.code())?;
-            let (places, files) = (counted(cause.sites.len(), "place"), counted(cause.files, "file"));
-            writeln!(
-                out,
-                "{:10}{places}, affects {files}. {}",
-                "",
-                printable(&first.advice().replace('\n', " "))
-            )?;
+        let headings = [
+            (Impact::Differs, "May compute something else"),
+            (Impact::Blocks, "Won't build"),
+            (Impact::Slows, "May be slower"),
+        ];
+        for (impact, heading) in headings {
+            let causes: Vec<_> =
+                self.statuses.causes.iter().filter(|(cause, _)| cause.first().impact == impact).collect();
+            if !causes.is_empty() {
+                writeln!(out, "\n{BOLD}{heading}{BOLD:#}: {}", counted(causes.len(), "cause"))?;
+            }
+            for (cause, files) in causes.iter().take(self.limit(CAUSES_SHOWN)) {
+                let first = cause.first();
+                writeln!(
+                    out,
+                    "  {}: {} [{}]",
+                    self.findings.place(first),
+                    printable(first.message()),
+                    first.code()
+                )?;
+                let (places, files) = (counted(cause.sites.len(), "place"), counted(*files, "file"));
+                writeln!(
+                    out,
+                    "    {places}, affects {files}. {}",
+                    printable(&first.advice().replace('\n', " "))
+                )?;
+            }
+            self.more(causes.len(), CAUSES_SHOWN, 2, out)?;
         }
-        self.more(causes.len(), CAUSES_SHOWN, 2, out)
+        Ok(())
     }
 
     fn files(&self, out: &mut impl Write) -> fmt::Result {
-        let mut places: Vec<_> = (0..self.summary.files.len()).collect();
-        places.sort_by_key(|&place| self.statuses.of(place));
+        let mut places: Vec<_> =
+            (0..self.summary.files.len()).filter(|&place| self.statuses.has_cuda[place]).collect();
+        self.statuses.sort(&mut places);
         let ready = self.statuses.count(Status::Ready);
         let hidden = if ready > self.limit(READY_FILES_SHOWN) { ready } else { 0 };
         writeln!(out, "\n{BOLD}By file{BOLD:#}")?;
@@ -133,11 +156,12 @@ impl Scan<'_> {
             let path = self.findings.path(&file.path);
             let (label, changes) = (label(self.statuses.of(place)), counted(file.changes, "change"));
             writeln!(out, "  {label} {} ({changes})", printable(&path.to_string_lossy()))?;
-            for site in reasons.iter().take(self.limit(REASONS_SHOWN)) {
+            for reason @ Reason { site, .. } in reasons.iter().take(self.limit(REASONS_SHOWN)) {
                 let through = if site.file == file.path { "" } else { "through " };
+                let when = if reason.is_optional() { " (only with some build options)" } else { "" };
                 writeln!(
                     out,
-                    "{:12}{through}{}: {}",
+                    "{:12}{through}{}: {}{when}",
                     "",
                     self.findings.place(site),
                     printable(site.message())
@@ -165,15 +189,28 @@ impl fmt::Display for Scan<'_> {
         self.automatic(out)?;
         self.causes(out)?;
         self.files(out)?;
+        writeln!(out)?;
         if let Some(skipped) = &self.skipped {
-            writeln!(out, "\n{BOLD}Skipped{BOLD:#} {skipped}")?;
+            writeln!(out, "{BOLD}Skipped{BOLD:#} {skipped}")?;
         }
-        let [blocked, review, ready] = Status::ALL.map(|status| grouped(self.statuses.count(status)));
-        let (sources, rocm) = (counted(self.summary.totals.sources, "source"), &self.summary.rocm);
-        writeln!(
+        match self.build.system {
+            Some(system) => writeln!(out, "{BOLD}Build system{BOLD:#}: {system}. To build for AMD GPUs:")?,
+            None => {
+                writeln!(out, "{BOLD}No build file was found.{BOLD:#} To translate and compile the files:")?
+            }
+        }
+        writeln!(out, "  {}\n", printable(&self.build.command))?;
+        let counts = Status::ALL.map(|status| self.statuses.count(status));
+        let (with_cuda, rocm) = (counts.iter().sum(), &self.summary.rocm);
+        let (sources, [blocked, review, ready]) = (counted(with_cuda, "source"), counts.map(grouped));
+        write!(
             out,
-            "\n{BOLD}{sources} for ROCm {rocm}{BOLD:#}: {ready} ready, {review} to review, {blocked} blocked"
-        )
+            "{BOLD}{sources} for ROCm {rocm}{BOLD:#}: {ready} ready, {review} to review, {blocked} blocked"
+        )?;
+        match self.summary.totals.sources - with_cuda {
+            0 => writeln!(out),
+            plain => writeln!(out, " (and {} with no CUDA)", grouped(plain)),
+        }
     }
 }
 

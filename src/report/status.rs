@@ -2,23 +2,23 @@
 
 use std::cmp::Reverse;
 use std::collections::VecDeque;
-use std::hash::Hash;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
-use super::Summary;
+use super::cause::rank;
+use super::{Cause, Summary};
 use crate::engine::diagnostic::{Diagnostic, Impact};
 
-/// A file keeps this many inherited causes, the gravest first. The bound keeps the search linear.
+/// A file keeps this many inherited causes, those that block it first. The bound keeps the search linear.
 const MOST_INHERITED: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
-    /// It doesn't build until a person acts.
+    /// No build of it succeeds until a person acts.
     Blocked,
-    /// It builds, and may behave differently.
+    /// It may behave differently, or it doesn't build with some of the project's options.
     Review,
     Ready,
 }
@@ -26,11 +26,12 @@ pub enum Status {
 impl Status {
     pub const ALL: [Self; 3] = [Self::Blocked, Self::Review, Self::Ready];
 
+    /// Of the code that has this diagnostic, once it is compiled.
     pub fn of(diagnostic: &Diagnostic) -> Self {
         match diagnostic.impact {
             Impact::Blocks => Self::Blocked,
             Impact::Differs => Self::Review,
-            Impact::Informs => Self::Ready,
+            Impact::Slows | Impact::Informs => Self::Ready,
         }
     }
 
@@ -43,103 +44,130 @@ impl Status {
     }
 }
 
-/// Diagnostics that repeat one another: one thing to do.
-pub struct Cause<'a> {
-    /// Never empty, and in the order of the tree.
-    pub sites: Vec<&'a Diagnostic>,
-    /// The files that hold a site or include one that does.
-    pub files: usize,
+/// A cause that holds up a file, by its nearest site.
+#[derive(Clone, Copy)]
+pub struct Reason<'a> {
+    pub site: &'a Diagnostic,
+    pub status: Status,
 }
 
-impl<'a> Cause<'a> {
-    /// Groups diagnostics, the gravest first and otherwise in order. Leaves `files` at 0.
-    pub fn group(diagnostics: &'a [Diagnostic]) -> Vec<Self> {
-        Self::group_by(diagnostics, |diagnostic| {
-            (diagnostic.code, diagnostic.impact, &diagnostic.subject, &diagnostic.message)
-        })
-    }
-
-    /// Larger groups, whose subjects may differ: those that get the same advice.
-    pub fn group_by_advice(diagnostics: &'a [Diagnostic]) -> Vec<Self> {
-        Self::group_by(diagnostics, |diagnostic| (diagnostic.code, diagnostic.impact, &diagnostic.advice))
-    }
-
-    fn group_by<K: Hash + Eq>(diagnostics: &'a [Diagnostic], key: impl Fn(&'a Diagnostic) -> K) -> Vec<Self> {
-        let mut causes: Vec<Self> = Vec::new();
-        let mut known = FxHashMap::default();
-        for diagnostic in diagnostics {
-            let index = *known.entry(key(diagnostic)).or_insert_with(|| {
-                causes.push(Self { sites: Vec::new(), files: 0 });
-                causes.len() - 1
-            });
-            causes[index].sites.push(diagnostic);
-        }
-        causes.sort_by_key(Self::status);
-        causes
-    }
-
-    pub fn first(&self) -> &'a Diagnostic {
-        self.sites[0]
-    }
-
-    pub fn status(&self) -> Status {
-        Status::of(self.first())
+impl Reason<'_> {
+    /// Whether the site would block the file, but lies under an `#if` that the build's options decide.
+    pub fn is_optional(self) -> bool {
+        self.status != Status::of(self.site)
     }
 }
 
 pub struct Statuses<'a> {
-    /// The gravest first; among equals, the one that holds up the most files.
-    pub causes: Vec<Cause<'a>>,
-    /// For each of the summary's files, the nearest site of each warning's cause, the gravest first.
-    pub reasons: Vec<Vec<&'a Diagnostic>>,
+    /// By rank, and among equals the widest first. Each has the number of files that hold or include a site.
+    pub causes: Vec<(Cause<'a>, usize)>,
+    /// For each of the summary's files, those that block it, and then the others by rank.
+    pub reasons: Vec<Vec<Reason<'a>>>,
     /// Each file's place in the summary, by name.
     pub places: FxHashMap<&'a str, usize>,
+    /// For each file, whether it holds CUDA or includes a file that does.
+    pub has_cuda: Vec<bool>,
 }
+
+/// For each file, those that a build may include it from, and whether every build does.
+type Includers = Vec<Vec<(usize, bool)>>;
 
 impl<'a> Statuses<'a> {
     pub fn new(summary: &'a Summary) -> Self {
         Self::with_causes(summary, Cause::group(&summary.diagnostics))
     }
 
-    pub fn with_causes(summary: &'a Summary, mut causes: Vec<Cause<'a>>) -> Self {
+    pub fn with_causes(summary: &'a Summary, causes: Vec<Cause<'a>>) -> Self {
         let places: FxHashMap<_, _> = summary.files.iter().map(|file| file.path.as_str()).zip(0..).collect();
         let mut includers = vec![Vec::new(); summary.files.len()];
         for (place, file) in summary.files.iter().enumerate() {
-            for &included in file.includes.iter().filter_map(|name| places.get(name.as_str())) {
-                includers[included].push(place);
+            for name in file.includes.iter().filter(|name| !file.unused_includes.contains(*name)) {
+                let link = (place, !file.optional_includes.contains(name));
+                places.get(name.as_str()).into_iter().for_each(|&included| includers[included].push(link));
             }
         }
-        let mut reasons = vec![Vec::new(); summary.files.len()];
-        let mut last_cause = vec![usize::MAX; summary.files.len()];
-        for (number, cause) in causes.iter_mut().enumerate() {
-            let is_warning = cause.status() != Status::Ready;
-            let mut waiting: VecDeque<_> =
-                cause.sites.iter().filter_map(|site| Some((*places.get(site.file())?, *site))).collect();
-            while let Some((place, site)) = waiting.pop_front() {
-                if std::mem::replace(&mut last_cause[place], number) == number {
-                    continue;
-                }
-                cause.files += 1;
-                if is_warning {
-                    reasons[place].push(site);
-                }
-                if is_warning && reasons[place].len() <= MOST_INHERITED {
-                    let has_room = |includer: &&usize| reasons[**includer].len() < MOST_INHERITED;
-                    waiting
-                        .extend(includers[place].iter().filter(has_room).map(|&includer| (includer, site)));
-                }
+        let mut has_cuda: Vec<_> = summary.files.iter().map(|file| file.has_cuda).collect();
+        summary
+            .diagnostics
+            .iter()
+            .filter_map(|site| places.get(site.file()))
+            .for_each(|&place| has_cuda[place] = true);
+        let mut waiting: Vec<_> = (0..has_cuda.len()).filter(|&place| has_cuda[place]).collect();
+        while let Some(place) = waiting.pop() {
+            let above = includers[place].iter().map(|&(includer, _)| includer);
+            waiting.extend(above.filter(|&includer| !std::mem::replace(&mut has_cuda[includer], true)));
+        }
+
+        let causes = causes.into_iter().map(|cause| (cause, 0)).collect();
+        let mut statuses = Self { causes, reasons: vec![Vec::new(); summary.files.len()], places, has_cuda };
+        let mut counted = FxHashSet::default();
+        for status in [Status::Blocked, Status::Review] {
+            for number in 0..statuses.causes.len() {
+                statuses.spread(summary, &includers, number, status, &mut counted);
             }
         }
-        causes.sort_by_key(|cause| (cause.status(), Reverse(cause.files), Reverse(cause.sites.len())));
-        Self { causes, reasons, places }
+        statuses
+            .causes
+            .sort_by_key(|(cause, files)| (cause.rank(), Reverse(*files), Reverse(cause.sites.len())));
+        statuses
+    }
+
+    /// Gives a cause to the files that it leaves with this status. `counted` has the causes that each has already.
+    fn spread(
+        &mut self,
+        summary: &Summary,
+        includers: &Includers,
+        number: usize,
+        status: Status,
+        counted: &mut FxHashSet<(usize, usize)>,
+    ) {
+        let (cause, files) = &mut self.causes[number];
+        let (own_status, blocks) = (Status::of(cause.first()), status == Status::Blocked);
+        if blocks && own_status != Status::Blocked {
+            return;
+        }
+        let sites = cause.sites.iter().filter_map(|site| Some((*self.places.get(site.file())?, *site)));
+        let is_optional =
+            |place: usize, site: &Diagnostic| summary.files[place].optional_lines.contains(&site.line);
+        let mut waiting: VecDeque<_> =
+            sites.filter(|(place, site)| !(blocks && is_optional(*place, site))).collect();
+        let mut seen = FxHashSet::default();
+        while let Some((place, site)) = waiting.pop_front() {
+            if !seen.insert(place) {
+                continue;
+            }
+            let is_new = counted.insert((place, number));
+            *files += usize::from(is_new);
+            if own_status == Status::Ready {
+                continue;
+            }
+            self.reasons[place].extend(is_new.then_some(Reason { site, status }));
+            // What the compiler refused in one file's unit says nothing of the others that include that file.
+            if self.reasons[place].len() <= MOST_INHERITED && !site.is_compilers() {
+                let above = includers[place].iter().filter(|(includer, is_certain)| {
+                    (*is_certain || !blocks) && self.reasons[*includer].len() < MOST_INHERITED
+                });
+                waiting.extend(above.map(|&(includer, _)| (includer, site)));
+            }
+        }
     }
 
     pub fn of(&self, place: usize) -> Status {
-        self.reasons[place].first().map_or(Status::Ready, |site| Status::of(site))
+        self.reasons[place].first().map_or(Status::Ready, |reason| reason.status)
     }
 
-    /// The number of files with this status.
+    /// Sorts files by the rank of their first cause.
+    pub fn sort(&self, places: &mut [usize]) {
+        places.sort_by_cached_key(|&place| {
+            (
+                self.reasons[place].iter().map(|reason| rank(reason.site)).min().unwrap_or(u8::MAX),
+                self.of(place),
+            )
+        });
+    }
+
+    /// The number of files with this status that hold or include CUDA.
     pub fn count(&self, status: Status) -> usize {
-        (0..self.reasons.len()).filter(|&place| self.of(place) == status).count()
+        (0..self.reasons.len()).filter(|&place| self.has_cuda[place] && self.of(place) == status).count()
     }
 }

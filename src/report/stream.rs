@@ -14,7 +14,7 @@ use crate::load::Translated;
 const BUFFER: usize = 1 << 16;
 
 /// In `report.json`, the summary follows this.
-pub(super) const END_OF_CHANGES: &[u8] = b"\n],";
+const END_OF_CHANGES: &[u8] = b"\n],";
 
 /// One source's part of each report.
 pub struct Fragments {
@@ -134,4 +134,18 @@ impl Sink for Reports {
         html::write_page(summary, &self.bodies, &mut self.page.out).writing(&self.page.path)?;
         [self.diff, self.json, self.page].into_iter().map(Draft::finish).collect()
     }
+}
+
+/// `report.json` or `report.html` with its files' changes as they were, and all else from another summary.
+pub fn with_summary(name: &str, old: &[u8], summary: &Summary) -> Vec<u8> {
+    if name.ends_with(".json") {
+        let changes = memchr::memmem::find(old, END_OF_CHANGES)
+            .map_or(&[][..], |end| &old[..end + END_OF_CHANGES.len()]);
+        let start = if changes.is_empty() { summary::JSON_START.as_bytes() } else { changes };
+        return [start, &summary.to_json()[summary::JSON_START.len()..]].concat();
+    }
+    let (bodies, mut page) =
+        (html::Bodies::of_page(&String::from_utf8_lossy(old), summary.files.len()), Vec::new());
+    let _ = html::write_page(summary, &bodies, &mut page);
+    page
 }

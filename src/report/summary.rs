@@ -5,12 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
+use super::file_traits::{doubtful_includes, has_cuda, optional_lines};
 use crate::engine::Engine;
 use crate::engine::compat;
 use crate::engine::diagnostic::Diagnostic;
 use crate::engine::mapping::LibraryId;
 use crate::engine::translation::ChangeKind;
-use crate::load::Translated;
+use crate::fs::Digest;
+use crate::load::{Inputs, Translated};
 
 /// How `report.json` and `summary.json` begin.
 pub(super) const JSON_START: &str = "{\"format\":1,";
@@ -26,6 +28,12 @@ pub struct Summary {
     /// The most used first.
     pub libraries: Vec<LibraryUse>,
     pub compat_headers: Vec<String>,
+    /// The folders of the source that were taken whole, by their names in the tree.
+    #[serde(default)]
+    pub folders: Vec<String>,
+    /// Whether globs chose among their files.
+    #[serde(default)]
+    pub has_globs: bool,
     /// The sources, in order of name.
     pub files: Vec<FileSummary>,
     /// In order of file and place.
@@ -65,15 +73,34 @@ pub struct FileSummary {
     pub changes: usize,
     /// Their ids.
     pub libraries: Vec<String>,
-    /// The tree's files that it includes directly. Not stored, so empty where a run was replayed.
-    #[serde(skip)]
+    /// The hash of its text.
+    #[serde(default)]
+    pub digest: Option<Digest>,
+    /// It has device code, or names something of CUDA's.
+    #[serde(default)]
+    pub has_cuda: bool,
+    /// The tree's files that it includes directly.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub includes: Vec<String>,
+    /// Those of them that only some AMD builds include, and those that none does.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub optional_includes: BTreeSet<String>,
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub unused_includes: BTreeSet<String>,
+    /// The lines with a blocking diagnostic that only some AMD builds compile.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub optional_lines: BTreeSet<u32>,
     /// Its quoted includes, as written, that name no source of the tree.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub outside_includes: BTreeSet<String>,
 }
 
 impl Summary {
+    /// Records where a new source would belong to the tree.
+    pub fn covering(self, inputs: &Inputs) -> Self {
+        Self { folders: inputs.walked.clone(), has_globs: inputs.has_globs(), ..self }
+    }
+
     pub fn to_json(&self) -> Vec<u8> {
         let fields = serde_json::to_vec(self).unwrap_or_default();
         [JSON_START.as_bytes(), fields.get(1..).unwrap_or_default(), b"\n"].concat()
@@ -107,7 +134,14 @@ impl Contribution {
         let path = input.name.to_string();
         let outside =
             source.includes.iter().zip(includes).filter(|(it, target)| it.is_quoted && target.is_none());
+        let (diagnostics, omitted) = bounded(&translation.diagnostics);
+        let (optional_includes, unused_includes) = doubtful_includes(translated);
         let file = FileSummary {
+            digest: Some(translated.stamp.digest),
+            has_cuda: has_cuda(translated),
+            optional_lines: optional_lines(translated, &diagnostics),
+            optional_includes,
+            unused_includes,
             outside_includes: outside.map(|(include, _)| include.path.clone()).collect(),
             output: (input.output != input.name).then(|| input.output.to_string()),
             changes: translation.changes.len(),
@@ -118,7 +152,6 @@ impl Contribution {
             includes: includes.iter().flatten().map(|name| name.to_string()).collect(),
             path,
         };
-        let (diagnostics, omitted) = bounded(&translation.diagnostics);
         let compat_headers = translation.compat_headers.clone();
         Self {
             file,

@@ -9,6 +9,8 @@ pub enum Impact {
     Blocks,
     /// The output compiles, and may behave differently.
     Differs,
+    /// The output is right, and may be slower.
+    Slows,
     /// The output is right.
     Informs,
 }
@@ -35,6 +37,7 @@ macro_rules! codes {
                 }
             }
 
+            #[cfg(feature = "cli")]
             pub fn page(self) -> &'static str {
                 match self {
                     $(Self::$variant => include_str!(concat!("../../../docs/diagnostics/", $name, ".md")),)*
@@ -51,11 +54,12 @@ codes! {
     MalformedPtx "malformed-ptx" Blocks,
     RocmVersion "rocm-version" Blocks,
     DynamicParallelism "dynamic-parallelism" Blocks,
+    CompileError "compile-error" Blocks,
     Unparsed "unparsed-code" Differs,
     BehavesDifferently "behaves-differently" Differs,
     CapabilityTest "capability-test" Differs,
     EnumeratorValue "enumerator-value" Differs,
-    LaunchBounds "launch-bounds" Differs,
+    LaunchBounds "launch-bounds" Slows,
     LoadedByName "loaded-by-name" Differs,
     KernelInString "kernel-in-string" Differs,
     SpinWait "spin-wait" Differs,
@@ -73,12 +77,13 @@ impl Code {
 
     pub fn severity(self) -> Severity {
         match self.impact() {
-            Impact::Blocks | Impact::Differs => Severity::Warning,
+            Impact::Blocks | Impact::Differs | Impact::Slows => Severity::Warning,
             Impact::Informs => Severity::Note,
         }
     }
 
     /// The page's heading, without the code.
+    #[cfg(feature = "cli")]
     pub fn title(self) -> &'static str {
         let heading = self.page().lines().next().unwrap_or_default();
         heading.split_once(": ").map_or(heading, |(_, title)| title)

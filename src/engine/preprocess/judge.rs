@@ -149,6 +149,7 @@ impl<'a> Judge<'a, '_> {
             is_in_device_pass: on_device,
             is_in_host_pass: on_host,
             is_certain: truths[..2] == [Some(true); 2],
+            is_sure: truths[..2].contains(&Some(true)),
             is_live_with_nvcc: with_nvcc,
             is_amd_only: around.reach.is_amd_only || is_for_amd,
             is_conditional: !is_include_guard,

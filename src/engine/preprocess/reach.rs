@@ -8,6 +8,8 @@ pub struct Reach {
     pub is_in_host_pass: bool,
     /// Every AMD build compiles it, in both passes.
     pub is_certain: bool,
+    /// Every AMD build compiles it, in one pass at least.
+    pub is_sure: bool,
     /// nvcc may compile it, for some GPU.
     pub is_live_with_nvcc: bool,
     /// The authors wrote it for AMD: it lies under a test of AMD's macros that no NVIDIA build passes.
@@ -24,6 +26,7 @@ impl Reach {
         is_in_device_pass: true,
         is_in_host_pass: true,
         is_certain: true,
+        is_sure: true,
         is_live_with_nvcc: true,
         is_amd_only: false,
         is_conditional: false,
@@ -32,7 +35,13 @@ impl Reach {
 
     /// For a branch whose condition a rule has fixed.
     pub fn switched(self, is_live: bool) -> Self {
-        Self { is_live, is_in_device_pass: is_live, is_certain: false, ..self }
+        Self {
+            is_live,
+            is_in_device_pass: is_live,
+            is_certain: false,
+            is_sure: self.is_sure && is_live,
+            ..self
+        }
     }
 
     /// For code in a file whose includes have some reach.
@@ -44,6 +53,7 @@ impl Reach {
             is_in_device_pass,
             is_in_host_pass,
             is_certain: self.is_certain && file.is_certain,
+            is_sure: self.is_sure && file.is_sure && (is_in_device_pass || is_in_host_pass),
             is_live_with_nvcc: self.is_live_with_nvcc && file.is_live_with_nvcc,
             is_amd_only: self.is_amd_only || file.is_amd_only,
             ..self
@@ -57,6 +67,7 @@ impl Reach {
             is_in_device_pass: self.is_in_device_pass || other.is_in_device_pass,
             is_in_host_pass: self.is_in_host_pass || other.is_in_host_pass,
             is_certain: self.is_certain || other.is_certain,
+            is_sure: self.is_sure || other.is_sure,
             is_live_with_nvcc: self.is_live_with_nvcc || other.is_live_with_nvcc,
             is_amd_only: self.is_amd_only && other.is_amd_only,
             ..Self::EVERYWHERE

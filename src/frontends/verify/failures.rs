@@ -9,6 +9,7 @@ use std::process::{Command, Output};
 use super::Pass;
 use super::messages::{self, CompileError, Position, Quoted};
 use super::origin::TranslatedTree;
+use crate::engine::diagnostic::{Code, Diagnostic};
 use crate::error::{Error, Result};
 use crate::fs::absolute;
 use crate::report::counted;
@@ -148,6 +149,46 @@ impl<'a> Failures<'a> {
             notes.push(("help", "if the build uses nvcc's -rdc=true, pass `-- -fgpu-rdc`".into()));
         }
         notes
+    }
+
+    /// One for each place of each cause, and one for each other file that the cause stops.
+    pub fn diagnostics(&self) -> Vec<Diagnostic> {
+        let mut all = Vec::new();
+        for (key, cause) in &self.causes {
+            let helps =
+                cause.notes.iter().filter(|(label, _)| *label == "help").map(|(_, help)| help.as_str());
+            let advice = Vec::from_iter(helps).join("\n");
+            let mut add = |file: &str, line: Option<u32>, snippet: String| {
+                all.push(Diagnostic {
+                    code: Code::CompileError,
+                    impact: Code::CompileError.impact(),
+                    file: file.to_owned(),
+                    line: line.unwrap_or(1),
+                    column: 1,
+                    subject: key.clone(),
+                    message: key.clone(),
+                    advice: if advice.is_empty() {
+                        format!("The compiler says: {}", cause.message)
+                    } else {
+                        advice.clone()
+                    },
+                    snippet,
+                    highlight: 0..0,
+                });
+            };
+            for site in &cause.sites {
+                add(
+                    &site.0,
+                    site.1,
+                    cause.snippet.first().filter(|_| *site == cause.first).cloned().unwrap_or_default(),
+                );
+            }
+            let units = cause.units.iter().filter_map(|path| self.tree.name_of(path));
+            for name in units.filter(|name| !cause.sites.iter().any(|site| site.0 == *name)) {
+                add(&name, None, format!("through {}:{}", cause.first.0, cause.first.1.unwrap_or(1)));
+            }
+        }
+        all
     }
 
     pub fn failed_files(&self) -> usize {

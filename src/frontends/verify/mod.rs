@@ -4,6 +4,8 @@ mod database;
 mod failures;
 mod messages;
 mod origin;
+mod report;
+mod stale;
 mod units;
 
 use std::ffi::OsString;
@@ -39,6 +41,7 @@ pub struct Request {
     pub include: Vec<String>,
     pub exclude: Vec<String>,
     pub syntax_only: bool,
+    pub report: bool,
     pub jobs: Option<NonZeroUsize>,
     pub verbose: bool,
     pub flags: Vec<OsString>,
@@ -62,6 +65,10 @@ pub fn run(request: &Request) -> Result<Exit> {
     let tree = TranslatedTree::open(folder, request.root.as_deref(), &config, database.as_ref())?;
     let units = units::choose(&tree, request, &config, database.as_ref())?;
     let compiler = Compiler::find()?;
+    let stale = stale::describe(&tree, &config);
+    if request.report {
+        report::refuse_early(&tree)?;
+    }
 
     let mut passes = Vec::new();
     for unit in &units {
@@ -94,8 +101,16 @@ pub fn run(request: &Request) -> Result<Exit> {
         counted(all, "file")
     );
     text.extend(failures.tally().map(|tally| format!("  {BOLD}Failed{BOLD:#} {tally}\n")));
+    if request.report {
+        let page = report::add(&tree, failures.diagnostics())?;
+        text += &format!(
+            "  {BOLD}Report{BOLD:#} {}\n",
+            terminal::printable(&tree.shown(&page).to_string_lossy())
+        );
+    }
     terminal::tell(&text);
-    Ok(Exit::of_check(failed == 0))
+    stale.iter().for_each(terminal::error);
+    Ok(Exit::of_check(failed == 0 && stale.is_none()))
 }
 
 impl Pass<'_> {

@@ -22,9 +22,9 @@ const SEARCH_ENTRIES: usize = 50_000;
 pub struct TranslatedTree {
     /// Absolute, as are the other paths.
     pub folder: PathBuf,
-    origin: Option<PathBuf>,
+    pub origin: Option<PathBuf>,
     here: PathBuf,
-    summary: Summary,
+    pub summary: Summary,
 }
 
 impl TranslatedTree {
@@ -44,7 +44,11 @@ impl TranslatedTree {
             Some(root) => {
                 return Err(Error::at(root, format_args!("it holds no source of {}", shown.display())));
             }
-            None => tree.find_origin(config, database),
+            // Some sources may have gone since the tree was written.
+            None => {
+                let all = tree.summary.files.len();
+                tree.find_origin(config, database, 0).or_else(|| tree.find_origin(config, database, all / 2))
+            }
         };
         if tree.origin.is_none() {
             let unknown = format!("the source of {} was not found", shown.display());
@@ -60,13 +64,19 @@ impl TranslatedTree {
         Ok(tree)
     }
 
-    /// The one folder that holds every source of the tree, among the likeliest folders that have any such.
-    fn find_origin(&self, config: &Config, database: Option<&Database>) -> Option<PathBuf> {
+    /// The one folder that lacks at most `most_missing` of the sources, among the likeliest folders that have any such.
+    fn find_origin(
+        &self,
+        config: &Config,
+        database: Option<&Database>,
+        most_missing: usize,
+    ) -> Option<PathBuf> {
         let only_fit = |candidates: &mut dyn Iterator<Item = PathBuf>| {
-            let holds_all = |folder: &PathBuf| {
-                self.summary.files.iter().all(|file| folder.join(&file.path).is_file()) && !is_output(folder)
+            let is_fit = |folder: &PathBuf| {
+                let mut missing = self.summary.files.iter().filter(|file| !folder.join(&file.path).is_file());
+                missing.nth(most_missing).is_none() && !is_output(folder)
             };
-            let mut fits = candidates.filter(holds_all);
+            let mut fits = candidates.filter(is_fit);
             fits.next().filter(|_| fits.next().is_none())
         };
         let configured = || {
@@ -154,7 +164,7 @@ fn is_output(folder: &Path) -> bool {
     folder.join(OWN_FOLDER).join("manifest.json").is_file()
 }
 
-fn read_summary(folder: &Path) -> Result<Summary> {
+pub fn read_summary(folder: &Path) -> Result<Summary> {
     const HELP: &str = "translate first, as in `hipify-rs src -o build/hip/src`, and name that output folder";
     fs::read_dir(folder).reading(folder).map_err(|error| error.help(HELP))?;
     if !is_output(folder) {

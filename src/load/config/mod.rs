@@ -73,6 +73,7 @@ pub struct Config {
 impl Config {
     /// Reads the nearest `hipify.toml` at or above the first of these paths that has one.
     /// The search doesn't leave a Git repository.
+    #[cfg(feature = "cli")]
     pub fn discover<'a>(starts: impl IntoIterator<Item = &'a Path>) -> Result<Self> {
         for start in starts {
             for folder in absolute(start)?.ancestors() {

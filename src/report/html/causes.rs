@@ -1,4 +1,4 @@
-//! What is left to do: one item for each piece of advice, the gravest and the widest first.
+//! What is left to do: one item for each piece of advice, by rank and the widest first.
 
 use std::fmt;
 use std::io::{self, Write};
@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use rustc_hash::FxHashSet;
 
 use super::{Prose, Snippet, Text};
-use crate::engine::diagnostic::Diagnostic;
+use crate::engine::diagnostic::{Diagnostic, Impact};
 use crate::report::{Cause, Status, Statuses, counted, grouped};
 
 /// Under each heading.
@@ -14,23 +14,25 @@ const MOST_CAUSES: usize = 200;
 const MOST_SITES: usize = 30;
 const MOST_SUBJECTS: usize = 3;
 
-/// Each status's heading, and how many of its causes are in view.
-const SECTIONS: [(Status, &str, usize); 3] = [
-    (Status::Blocked, "Won't build", 4),
-    (Status::Review, "May behave differently", 4),
-    (Status::Ready, "Good to know", 1),
+/// Each impact's heading, and how many of its causes are in view.
+const SECTIONS: [(Impact, &str, usize); 4] = [
+    (Impact::Differs, "May behave differently", 4),
+    (Impact::Blocks, "Won't build", 4),
+    (Impact::Slows, "May be slower", 1),
+    (Impact::Informs, "Good to know", 1),
 ];
 
 pub fn write_causes(statuses: &Statuses<'_>, out: &mut impl Write) -> io::Result<()> {
     out.write_all(b"<h2>Left to do</h2>")?;
-    if statuses.causes.iter().all(|cause| cause.status() == Status::Ready) {
+    if statuses.causes.iter().all(|(cause, _)| Status::of(cause.first()) == Status::Ready) {
         out.write_all(b"<p>Nothing. <code>hipify-rs verify</code> compiles the tree.</p>")?;
     }
-    for (status, heading, in_view) in SECTIONS {
-        let causes: Vec<_> = statuses.causes.iter().filter(|cause| cause.status() == status).collect();
-        for (number, cause) in causes.iter().take(MOST_CAUSES).enumerate() {
+    for (impact, heading, in_view) in SECTIONS {
+        let causes: Vec<_> =
+            statuses.causes.iter().filter(|(cause, _)| cause.first().impact == impact).collect();
+        for (number, (cause, files)) in causes.iter().take(MOST_CAUSES).enumerate() {
             if number == 0 {
-                write!(out, "<h3 class={}>{heading}</h3>", status.name())?;
+                write!(out, "<h3 class={}>{heading}</h3>", Status::of(cause.first()).name())?;
             } else if number == in_view {
                 write!(
                     out,
@@ -38,7 +40,7 @@ pub fn write_causes(statuses: &Statuses<'_>, out: &mut impl Write) -> io::Result
                     grouped(causes.len() - number)
                 )?;
             }
-            write_cause(statuses, cause, out)?;
+            write_cause(statuses, cause, *files, out)?;
         }
         if causes.len() > MOST_CAUSES {
             out.write_all(b"<p class=cut>The rest are in report.json.</p>")?;
@@ -50,11 +52,16 @@ pub fn write_causes(statuses: &Statuses<'_>, out: &mut impl Write) -> io::Result
     Ok(())
 }
 
-fn write_cause(statuses: &Statuses<'_>, cause: &Cause<'_>, out: &mut impl Write) -> io::Result<()> {
-    let (first, status) = (cause.first(), cause.status().name());
+fn write_cause(
+    statuses: &Statuses<'_>,
+    cause: &Cause<'_>,
+    files: usize,
+    out: &mut impl Write,
+) -> io::Result<()> {
+    let (first, status) = (cause.first(), Status::of(cause.first()).name());
     write!(out, "<details class=\"cause {status}\"><summary><span>{}", Prose(first.message()))?;
     write_other_subjects(cause, out)?;
-    let (places, files) = (counted(cause.sites.len(), "place"), counted(cause.files, "file"));
+    let (places, files) = (counted(cause.sites.len(), "place"), counted(files, "file"));
     write!(out, "</span><small>{places}, affects {files}</small>")?;
     write!(out, "<span class=advice>{}</span></summary><ul>", Prose(first.advice()))?;
     for site in cause.sites.iter().take(MOST_SITES) {

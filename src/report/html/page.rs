@@ -5,6 +5,7 @@ use std::io::{self, Write};
 
 use super::causes::{Link, write_causes};
 use super::{Bodies, Prose, Text};
+use crate::report::status::Reason;
 use crate::report::{Cause, Status, Statuses, Summary, counted, grouped};
 
 /// Those that need the most come first.
@@ -25,7 +26,7 @@ pub fn write_page(summary: &Summary, bodies: &Bodies, out: &mut impl Write) -> i
     let is_listed =
         |&place: &usize| !bodies.get(place).is_empty() || page.statuses.of(place) != Status::Ready;
     let mut listed: Vec<_> = (0..summary.files.len()).filter(is_listed).collect();
-    listed.sort_by_key(|&place| page.statuses.of(place));
+    page.statuses.sort(&mut listed);
     for &place in listed.iter().take(MOST_FILES) {
         page.file(place, bodies.get(place), out)?;
     }
@@ -56,7 +57,7 @@ impl Page<'_> {
         write!(out, " <small>{generator}</small></p><div class=totals>")?;
         let meanings = [
             ("blocked", "won't build until a person acts"),
-            ("to review", "may behave differently"),
+            ("to review", "may behave differently, or won't build with some options"),
             ("ready", "nothing known is left to do"),
         ];
         let counts = Status::ALL.map(|status| (status.name(), self.statuses.count(status)));
@@ -96,18 +97,19 @@ impl Page<'_> {
         write!(out, "<details class=\"file {status}\"><summary><em>{status}</em><span>{path}</span><u>")?;
         if let [gravest, others @ ..] = &reasons[..] {
             let more = if others.is_empty() { String::new() } else { format!(" (+{})", others.len()) };
-            write!(out, "{}{more}", Prose(gravest.message()))?;
+            write!(out, "{}{more}", Prose(gravest.site.message()))?;
         }
         write!(out, "</u><small>{}</small></summary><div id=f{place}>", counted(file.changes, "change"))?;
-        for site in reasons.iter().filter(|site| site.file != file.path).take(MOST_INHERITED) {
-            let (status, link) = (Status::of(site).name(), Link(&self.statuses, site));
-            write!(
-                out,
-                "<div class=\"site {status}\">Through an include, {link}: {}</div>",
-                Prose(site.message())
-            )?;
+        // The body has the file's own diagnostics, but for those that the compiler gave later.
+        let further =
+            reasons.iter().filter(|reason| reason.site.file != file.path || reason.site.is_compilers());
+        for reason @ Reason { site, status } in further.take(MOST_INHERITED) {
+            let (status, link, message) = (status.name(), Link(&self.statuses, site), Prose(site.message()));
+            let through = if site.file == file.path { "" } else { "Through an include, " };
+            let when = if reason.is_optional() { " (only with some build options)" } else { "" };
+            write!(out, "<div class=\"site {status}\">{through}{link}: {message}{when}</div>")?;
         }
-        out.write_all(body)?;
+        Bodies::write(place, body, out)?;
         out.write_all(b"</div></details>\n")
     }
 }
