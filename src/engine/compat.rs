@@ -77,13 +77,18 @@ pub fn closure(headers: impl IntoIterator<Item = &'static str>) -> BTreeSet<&'st
 
 /// The text of these headers with their includes of one another expanded.
 pub fn amalgamate(headers: impl IntoIterator<Item = &'static str>, options: &Options) -> String {
+    if options.is_for_hiprtc {
+        return super::hiprtc::carried(Vec::from_iter(headers), |headers, adapt| {
+            amalgamate_with(headers, options, adapt)
+        });
+    }
     amalgamate_with(headers, options, |_, line| line.into())
 }
 
 /// Changes a line of a header.
 pub type Adapt = for<'a> fn(&'static str, &'a str) -> Cow<'a, str>;
 
-pub fn amalgamate_with(
+fn amalgamate_with(
     headers: impl IntoIterator<Item = &'static str>,
     options: &Options,
     adapt: Adapt,

@@ -6,6 +6,7 @@
 pub mod compat;
 pub mod diagnostic;
 pub mod edit;
+pub mod hiprtc;
 pub mod lex;
 pub mod mapping;
 pub mod options;

@@ -63,6 +63,8 @@ pub struct Options {
     pub amd_port: AmdPort,
     pub launch: LaunchStyle,
     pub compat: CompatStyle,
+    /// Whether the text that a file carries must do without any header file.
+    pub is_for_hiprtc: bool,
     /// Whether names in string literals are translated too.
     pub strings: bool,
     pub torch: Option<Torch>,
@@ -82,6 +84,7 @@ impl Default for Options {
             amd_port: AmdPort::default(),
             launch: LaunchStyle::default(),
             compat: CompatStyle::default(),
+            is_for_hiprtc: false,
             strings: false,
             torch: None,
             roc: false,

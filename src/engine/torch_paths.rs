@@ -7,8 +7,10 @@ use crate::engine::tree_path::{file_name, folder};
 pub const OWN_FOLDER: &str = "_torch_hipify";
 
 /// PyTorch's own build rewrites the files of these folders where they stand.
+#[cfg(feature = "cli")]
 const REWRITTEN_IN_PLACE: [&str; 3] = ["torch/", "third_party/nvfuser/", "tools/autograd/templates/"];
 
+#[cfg(feature = "cli")]
 pub fn is_out_of_place(path: &str) -> bool {
     !REWRITTEN_IN_PLACE.iter().any(|folder| path.starts_with(folder))
 }
@@ -31,12 +33,14 @@ pub fn with_hip_words(path: &str) -> String {
 }
 
 /// The path with `_hip` after its stem.
+#[cfg(feature = "cli")]
 pub fn with_suffix(path: &str) -> String {
     let (stem, extension) = split_extension(file_name(path));
     joined(folder(path), &format!("{stem}_hip{extension}"))
 }
 
 /// The output's path for a source's, both relative to the project.
+#[cfg(feature = "cli")]
 pub fn hip_path(path: &str, is_extension: bool) -> String {
     let renamed = with_hip_words(path);
     match is_extension {
@@ -49,7 +53,7 @@ pub fn hip_path(path: &str, is_extension: bool) -> String {
     }
 }
 
-#[cfg(test)]
+#[cfg(all(test, feature = "cli"))]
 mod tests {
     use super::*;
 

@@ -57,6 +57,7 @@ pub struct Translation {
     /// The translated bytes, or `None` where they equal the source's.
     pub output: Option<Vec<u8>>,
     /// What turns the source's bytes into the output: in order and disjoint.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the reports show edits"))]
     pub edits: Vec<Edit>,
     /// In source order.
     pub changes: Vec<Change>,

@@ -1,39 +1,17 @@
 //! Translates one string for hipRTC, which has HIP's device headers built in and may have no others.
 
-use std::borrow::Cow;
 use std::collections::BTreeSet;
-use std::fmt::Write;
+
+use memchr::{memchr, memmem};
 
 use crate::engine::diagnostic::Diagnostic;
-use crate::engine::options::Options;
-use crate::engine::{Engine, compat};
+use crate::engine::edit::{self, Edit};
+use crate::engine::options::{CompatStyle, Options};
+use crate::engine::source::CARRIED;
+use crate::engine::{Engine, hiprtc};
 use crate::error::Error;
 
 const FILE_NAME: &str = "kernel.cu";
-const TRAITS: &str = "hipify/rtc.h";
-
-/// hipRTC has read what a kernel can use of these before the source begins, and can't find their files.
-const BUILT_IN: &[&str] = &[
-    "hip/device_functions.h",
-    "hip/driver_types.h",
-    "hip/hip_bfloat16.h",
-    "hip/hip_complex.h",
-    "hip/hip_cooperative_groups.h",
-    "hip/hip_fp16.h",
-    "hip/hip_math_constants.h",
-    "hip/hip_runtime.h",
-    "hip/hip_runtime_api.h",
-    "hip/hip_vector_types.h",
-    "hip/hip_version.h",
-    "hip/library_types.h",
-    "hip/math_functions.h",
-];
-
-/// The starts of the names of the compatibility headers that only host code can use.
-const HOST_ONLY: &[&str] = &["hipify/host_api/common.h", "hipify/cudnn", "hipify/nv", "hipify/profiler.h"];
-
-/// These are built on the standard library, so they need its headers under hipRTC too.
-const ON_STANDARD_LIBRARY: &str = "hipify/libcudacxx/";
 
 /// What [`translate`] makes of a source.
 #[derive(Clone, Debug)]
@@ -75,11 +53,12 @@ impl Translated {
 /// Only if the source is over 256 MiB. Code that needs a person is no error: see
 /// [`Translated::diagnostics`].
 pub fn translate(source: &str) -> Result<Translated, Error> {
-    let engine = Engine::new(Options::default(), &[])?;
+    let engine =
+        Engine::new(Options { compat: CompatStyle::Inline, is_for_hiprtc: true, ..Options::default() }, &[])?;
     let bytes = source.trim_start_matches('\u{FEFF}').as_bytes();
     let (_, translation) = engine.translate_alone(FILE_NAME, bytes.to_owned())?;
     let output = translation.output.unwrap_or_else(|| bytes.to_owned());
-    let code = inline_includes(&engine, &integer_types(bytes, &output), output)?;
+    let code = hide_built_in(&engine, bytes, output)?;
     Ok(Translated { code, diagnostics: translation.diagnostics })
 }
 
@@ -96,59 +75,32 @@ fn integer_types(source: &[u8], output: &[u8]) -> String {
         .collect()
 }
 
-/// Takes out the includes that hipRTC would fail on, and puts what they stand for in place of the first.
-fn inline_includes(engine: &Engine, declarations: &str, translated: Vec<u8>) -> Result<String, Error> {
+/// Takes out the includes that hipRTC would fail on. Other compilers get them after the compatibility code.
+fn hide_built_in(engine: &Engine, original: &[u8], translated: Vec<u8>) -> Result<String, Error> {
     let source = engine.analyse(FILE_NAME, translated)?;
     let (text, tokens) = (source.text(), source.tokens());
-    let (mut ours, mut built_in, mut removed) = (Vec::new(), BTreeSet::new(), Vec::new());
-    for include in source.includes.iter().filter(|include| !include.is_probe) {
+    let carried = memmem::find(text, CARRIED.as_bytes())
+        .and_then(|start| Some(start + memmem::find(&text[start..], b"hipify: on */")?));
+    let top = carried.and_then(|end| Some(end + memchr(b'\n', &text[end..])? + 1));
+    let (mut edits, mut hidden) = (Vec::new(), BTreeSet::new());
+    for include in
+        source.includes.iter().filter(|include| !include.is_probe && hiprtc::lacks_file(&include.path))
+    {
         let Some(directive) = source.directive_of(include.token) else { continue };
-        match include.path.strip_prefix(compat::FOLDER).and_then(|rest| compat::find(rest.get(1..)?)) {
-            Some(header) => ours.push(header),
-            None if BUILT_IN.contains(&&*include.path) => drop(built_in.insert(&*include.path)),
-            None => continue,
+        let range = tokens.range(directive.start).start..tokens.range(include.token).end;
+        if range.start >= top.unwrap_or(0) {
+            hidden.insert(format!("#include <{}>\n", include.path));
+            let line_breaks = text[range.clone()].iter().copied().filter(|&byte| byte == b'\n');
+            edits.push(Edit { range, text: Vec::from_iter(line_breaks).into() });
         }
-        removed.push(tokens.range(directive.start).start..tokens.range(include.token).end);
     }
-
-    let (mut code, mut copied) = (String::new(), 0);
-    let line_breaks = |bytes: &[u8]| bytes.iter().filter(|&&byte| byte == b'\n').count();
-    for (index, range) in removed.into_iter().enumerate() {
-        code += &String::from_utf8_lossy(text.get(copied..range.start).unwrap_or_default());
-        if index == 0 {
-            code += &prelude(&ours, &built_in, engine.options());
-            let _ = writeln!(code, "{declarations}#line {}", 1 + line_breaks(&text[..range.start]));
-        }
-        code += &"\n".repeat(line_breaks(&text[range.clone()]));
-        copied = range.end;
+    let declarations = integer_types(original, &text[top.unwrap_or(0)..]);
+    if !hidden.is_empty() || !declarations.is_empty() {
+        // The lines after the compatibility code get their numbers back from the `#line` that ends it.
+        let (start, numbering) = top.map_or((0, "#line 1\n"), |top| (top, ""));
+        let lines =
+            format!("#ifndef __HIPCC_RTC__\n{}#endif\n{declarations}{numbering}", String::from_iter(hidden));
+        edits.insert(0, Edit { range: start..start, text: lines.into_bytes().into() });
     }
-    Ok(code + &String::from_utf8_lossy(&text[copied..]))
-}
-
-fn prelude(ours: &[&'static str], built_in: &BTreeSet<&str>, options: &Options) -> String {
-    let is_host_only = |header: &&'static str| {
-        compat::closure([*header]).iter().any(|path| HOST_ONLY.iter().any(|start| path.starts_with(start)))
-    };
-    let (host, device): (Vec<_>, Vec<_>) = ours.iter().copied().partition(is_host_only);
-    let mut text = String::new();
-    if !device.is_empty() {
-        text += &compat::amalgamate_with([TRAITS].into_iter().chain(device), options, adapt);
-    }
-    text += "#ifndef __HIPCC_RTC__\n";
-    text.extend(built_in.iter().map(|path| format!("#include <{path}>\n")));
-    text.extend((!host.is_empty()).then(|| compat::amalgamate(host, options)));
-    text + "#endif\n"
-}
-
-/// Makes a line of a compatibility header do without the headers that hipRTC lacks.
-fn adapt<'a>(header: &'static str, line: &'a str) -> Cow<'a, str> {
-    let uses_own_traits = header != TRAITS && !header.starts_with(ON_STANDARD_LIBRARY);
-    let included = line.strip_prefix("#include <").and_then(|rest| rest.split('>').next());
-    match included {
-        Some(path) if BUILT_IN.contains(&path) || (uses_own_traits && !path.contains('/')) => {
-            format!("#ifndef __HIPCC_RTC__\n{line}\n#endif").into()
-        }
-        _ if uses_own_traits && line.contains("std::") => line.replace("std::", "hipify_std::").into(),
-        _ => line.into(),
-    }
+    Ok(String::from_utf8_lossy(&edit::apply(text, 0..text.len(), &edits)).into_owned())
 }

@@ -32,6 +32,7 @@ impl Targets {
     }
 
     /// Those in `AMDGPU_TARGETS` or `GPU_TARGETS`, or else this machine's GPUs. See also [`Targets::fallback`].
+    #[cfg(feature = "cli")]
     pub fn of_this_machine() -> Result<Option<Self>> {
         Ok(Self::of_environment()?.or_else(Self::installed))
     }
@@ -57,6 +58,7 @@ impl Targets {
     }
 
     /// Each target alone.
+    #[cfg(feature = "cli")]
     pub fn each(&self) -> impl Iterator<Item = Self> {
         self.0.iter().map(|name| Self(vec![name.clone()]))
     }

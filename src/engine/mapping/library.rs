@@ -39,6 +39,7 @@ impl LibrarySet {
         self.0 >> library.0 & 1 == 1
     }
 
+    #[cfg(feature = "cli")]
     pub fn is_empty(self) -> bool {
         self.0 == 0
     }

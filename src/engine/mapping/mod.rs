@@ -110,6 +110,7 @@ impl Mappings {
     }
 
     /// Looks up `cudaMalloc` or `cub::WarpReduce`.
+    #[cfg(feature = "cli")]
     pub fn lookup(&self, name: &str) -> Option<Entry<'_>> {
         let (scope, word) = name.rsplit_once("::").unwrap_or(("", name));
         self.entry(self.find(word.as_bytes())?, scope)

@@ -200,9 +200,10 @@ fn missing_headers(cx: &Context<'_>, preamble_end: usize) -> Vec<&'static str> {
             .includes
             .iter()
             .any(|include| include.path.ends_with(&spelled) && !cx.reach(include.token).is_conditional);
-        let is_translated = cx.options.compat == CompatStyle::Relative
-            && cx.included_headers.get(header).is_some_and(|&token| precedes_code(cx, preamble_end, token));
-        is_ours || is_translated || cx.source.controls.carried_headers.contains(header)
+        let is_translated =
+            cx.included_headers.get(header).is_some_and(|&token| precedes_code(cx, preamble_end, token));
+        (cx.options.compat == CompatStyle::Relative && (is_ours || is_translated))
+            || cx.source.controls.carried_headers.contains(header)
     };
     let has_first = FIRST[..2].iter().any(is_present);
     let is_missing = |header: &&'static str| !is_present(header) && !(has_first && FIRST.contains(header));

@@ -129,6 +129,7 @@ impl ProjectFacts {
     }
 
     /// Says that the outputs of these sources find the compatibility headers in other folders.
+    #[cfg(feature = "cli")]
     pub fn move_compat_headers(&mut self, folders: BTreeMap<String, String>) {
         self.compat_folders = folders;
     }

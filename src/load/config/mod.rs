@@ -157,6 +157,7 @@ impl Config {
             } else {
                 default.compat
             },
+            is_for_hiprtc: false,
             strings: self.strings.unwrap_or(default.strings),
             torch,
             roc: self.roc.unwrap_or(default.roc),

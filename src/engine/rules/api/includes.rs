@@ -23,7 +23,10 @@ pub fn apply(cx: &mut Context<'_>) {
             .path
             .split_once(compat::FOLDER)
             .and_then(|(_, rest)| compat::find(rest.trim_start_matches('/')));
-        if let Some(header) = ours {
+        if let Some(header) = ours.filter(|_| cx.options.compat == CompatStyle::Inline && !include.is_probe) {
+            cx.need_header(header);
+            cx.replace(cx.tokens.range(include.token), "<stddef.h>".to_owned(), ChangeKind::Include, None);
+        } else if let Some(header) = ours {
             cx.included_headers.entry(header).or_insert(include.token);
         } else if cx.source.controls.is_off(cx.tokens.range(include.token).start) {
             continue;
