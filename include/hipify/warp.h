@@ -2,6 +2,7 @@
 #ifndef HIPIFY_WARP_H
 #define HIPIFY_WARP_H
 
+#include "lane_moves.h"
 #include "warp_size.h"
 
 // One bit for each lane of a warp.
@@ -112,6 +113,9 @@ __device__ __forceinline__ T shuffle_down(HIPIFY_MAYBE_UNSET T value, unsigned d
 
 // A lane may read from an earlier segment, but not from a later one.
 template <class T> __device__ __forceinline__ T shuffle_xor(HIPIFY_MAYBE_UNSET T value, unsigned flip, int width) {
+  // The steps of a butterfly need no address, and most need no trip through the data share.
+  if (__builtin_constant_p(flip) && __builtin_constant_p(width) && is_one_lane_bit(flip) && !(flip & segment_bits(width)))
+    return move_words(value, [flip](int word) { return from_across(word, flip); });
   const unsigned self = wavefront_lane(), other = self ^ (flip & last_lane), segment = segment_bits(width);
   return read_wavefront_lane(value, (other & segment) <= (self & segment) ? other : self);
 }
@@ -135,18 +139,14 @@ template <class T, class Op> __device__ __forceinline__ T reduce_lanes(hipify_la
   return value;
 }
 
-template <int control> __device__ __forceinline__ int move_in_row(int word) {
-  return __builtin_amdgcn_update_dpp(0, word, control, 0xf, 0xf, true);
-}
-
 // The same for a whole warp and 32-bit integers, with moves that need no trip through the data share.
 template <class T, class Op> __device__ __forceinline__ T reduce_whole_warp(T value, Op op) {
-  constexpr int swap_neighbours = 0xb1, swap_pairs = 0x4e, mirror_8 = 0x141, mirror_16 = 0x140, swap_rows = 0x401f;
+  constexpr int swap_neighbours = 0xb1, swap_pairs = 0x4e, mirror_8 = 0x141, mirror_16 = 0x140;
   value = op(value, T(move_in_row<swap_neighbours>(int(value))));
   value = op(value, T(move_in_row<swap_pairs>(int(value))));
   value = op(value, T(move_in_row<mirror_8>(int(value))));
   value = op(value, T(move_in_row<mirror_16>(int(value))));
-  value = op(value, T(__builtin_amdgcn_ds_swizzle(int(value), swap_rows)));
+  value = op(value, T(from_across<16>(int(value))));
   return HIPIFY_WARP_SIZE == 64 ? op(value, read_wavefront_lane(value, wavefront_lane() ^ 32)) : value;
 }
 
