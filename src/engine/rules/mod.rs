@@ -49,6 +49,7 @@ const RULES: &[fn(&mut Context<'_>)] = &[
     api::strings::apply,
     api::loaded_names::apply,
     hazards::apply,
+    api::launch_bounds::apply,
     api::launches::apply,
     api::ptx::apply,
     header_order::apply,

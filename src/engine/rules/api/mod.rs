@@ -9,6 +9,7 @@ pub mod discarded_statuses;
 pub mod handle_bits;
 pub mod implied_includes;
 pub mod includes;
+pub mod launch_bounds;
 pub mod launches;
 pub mod loaded_names;
 pub mod member_arguments;

@@ -5,7 +5,7 @@ mod clocks;
 mod divergent_shuffles;
 mod enumerator_casts;
 mod last_error;
-mod launch_bounds;
+mod shared_memory;
 mod spin_waits;
 mod warp_width;
 
@@ -24,7 +24,7 @@ pub fn apply(cx: &mut Context<'_>) {
     divergent_shuffles::apply(cx);
     enumerator_casts::apply(cx);
     last_error::apply(cx);
-    launch_bounds::apply(cx);
+    shared_memory::apply(cx);
     spin_waits::apply(cx);
     warp_width::apply(cx);
 }
