@@ -64,11 +64,11 @@ template <flags F, class Value> HIPIFY_INTRINSIC void store(address at, const Va
   }
 }
 
+// A copy that may not read its source reads zeros instead. A branch would make each load wait for the one before.
 template <int Bytes> HIPIFY_INTRINSIC void copy_to_shared(address to, address from, uint32_t readable) {
   using Block = typename block_of<Bytes>::type;
-  Block block{};
-  if (readable >= Bytes) block = load<Block, in_global>(from);
-  store<in_shared>(to, block);
+  alignas(16) static constexpr uint32_t zeros[4] = {};
+  store<in_shared>(to, load<Block, in_global>(readable >= Bytes ? pointer<uint32_t, in_global>(from) : zeros));
   if (readable < Bytes)
     for (uint32_t i = 0; i < readable; ++i) store<in_shared>(offset(to, i), load<uint8_t, in_global>(offset(from, i)));
 }

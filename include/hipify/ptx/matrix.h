@@ -1,61 +1,51 @@
-// PTX's matrix instructions, with shuffles in place of tensor cores.
+// PTX's matrix instructions.
 //
 // A matrix is spread over a warp. Each quad of lanes holds a row of A, C and D, or a column of B.
 #ifndef HIPIFY_PTX_MATRIX_H
 #define HIPIFY_PTX_MATRIX_H
 
+#include "../matrix/product.h"
 #include "access.h"
 #include "formats.h"
-#include "integer.h"
 #include "lanes.h"
 
 #if defined(__HIP__)
-// A kernel holds hundreds of these, which would take minutes to compile if they were inlined and not optimised.
-#if defined(__OPTIMIZE__)
-#define HIPIFY_PTX_LARGE HIPIFY_INTRINSIC
-#else
-#define HIPIFY_PTX_LARGE __device__ inline
-#endif
-
 namespace hipify_ptx {
 namespace detail {
 
-template <class T> constexpr bool is_small_integer = false;
-template <int Width, bool Signed> constexpr bool is_small_integer<narrow_integer<Width, Signed>> = true;
+namespace matrix = hipify::detail::matrix;
+using matrix::format;
 
 // The register that holds elements of this type.
 template <class T> using word = typename std::conditional<is<T, double> || is<T, float>, T, uint32_t>::type;
 
-template <class T> HIPIFY_INTRINSIC auto element_at(uint32_t word, int index) {
-  if constexpr (is_small_integer<T>) {
-    const uint32_t top = word << (32 - T::width * (index + 1));
-    return T::is_signed ? int(top) >> (32 - T::width) : int(top >> (32 - T::width));
-  } else {
-    return value_of<T>(storage<T>(word >> index * width<storage<T>>));
-  }
-}
+template <class T, flags F>
+constexpr format format_of = is<T, double>    ? format::f64
+                             : is<T, tf32>    ? format::tf32
+                             : is<T, f16>     ? format::f16
+                             : is<T, bf16>    ? format::bf16
+                             : is<T, e4m3>    ? format::e4m3
+                             : is<T, e5m2>    ? format::e5m2
+                             : is<T, int8_t>  ? format::s8
+                             : is<T, uint8_t> ? format::u8
+                             : is<T, s4>      ? format::s4
+                             : is<T, u4>      ? format::u4
+                             : F & then_and   ? format::b1_and
+                                              : format::b1_xor;
 
-// Adds the products of the elements that a register of A and one of B hold.
-template <class A, class B, flags F, class Sum> HIPIFY_INTRINSIC Sum dot(word<A> a, word<B> b, Sum sum) {
-  if constexpr (is<A, double>) return __builtin_fma(a, b, sum);
-  else if constexpr (is<A, b1>) return sum + __builtin_popcount(F & then_and ? a & b : a ^ b);
-  else if constexpr (!__is_class(A)) return dot_of_bytes<A, B>(a, b, sum);
-  else if constexpr (is_small_integer<A>) {
+// PTX lists the first word of every block, then the second, and so on.
+template <format Format, int Blocks, class Word, int Length> HIPIFY_INTRINSIC auto operand_in(const cell<Word> (&registers)[Length]) {
+  matrix::operand<Format, Blocks, Length / Blocks> share;
 #pragma unroll
-    for (int i = 0; i < 32 / A::width; ++i) sum += element_at<A>(a, i) * element_at<B>(b, i);
-    return sum;
-  } else {
-#pragma unroll
-    for (int i = 0; i < int(4 / sizeof(storage<A>)); ++i) sum = __builtin_fmaf(element_at<A>(a, i), element_at<B>(b, i), sum);
-    return sum;
-  }
+  for (int i = 0; i < Length; ++i) share.blocks[i % Blocks].words[i / Blocks] = registers[i].value;
+  return share;
 }
 
 // The sums of C and D are floats, pairs of binary16, doubles or integers.
 template <class T> constexpr int per_register = is<T, f16> ? 2 : 1;
 
 template <class C, int Length> HIPIFY_INTRINSIC auto sum_at(const cell<word<C>> (&c)[Length], int index) {
-  if constexpr (is<C, f16>) return element_at<f16>(c[index / 2], index % 2);
+  if constexpr (is<C, f16>) return matrix::real_at<format::f16>(c[index / 2], index % 2);
   else return C(c[index].value);
 }
 
@@ -69,41 +59,43 @@ template <class D, class Sum, int Length> HIPIFY_INTRINSIC auto packed(const Sum
   return d;
 }
 
-// The caller's word in one of the 8x8 matrices, whose rows eight lanes each name. It is always in shared memory.
-template <flags F> HIPIFY_INTRINSIC address word_address(address at, int matrix) {
-  if (!(F & in_shared)) at.base = cvta_to<in_shared>(at.base);
-  const uint32_t own_row = uint32_t(at.base + at.bytes), row = from_lane(own_row, 8 * matrix + lane() / 4);
-  return offset(at, int32_t(row - own_row + lane() % 4 * 4));
+// Eight lanes name the rows of each 8x8 matrix, which are always in shared memory.
+template <flags F> HIPIFY_INTRINSIC uint32_t own_row(address at) {
+  return uint32_t((F & in_shared ? at.base : cvta_to<in_shared>(at.base).value) + at.bytes);
 }
+
+// Where the caller's word of a matrix lies. One exchange brings each quad its row of all four matrices.
+template <flags F> HIPIFY_INTRINSIC auto word_addresses(address at) {
+  const uint32_t row = from_lane(own_row<F>(at), lane() % count<F> * 8 + lane() / 4);
+  cells<uint32_t, count<F>> words;
+#pragma unroll
+  for (int i = 0; i < count<F>; ++i) words.at[i] = hipify::detail::from_quad_member(row, i) + lane() % 4 * 4;
+  return words;
+}
+
+// Transposes the 2 by 2 elements that a lane and its place in the neighbouring quad hold.
+HIPIFY_INTRINSIC uint32_t transposed_with_next_quad(uint32_t word) {
+  return __builtin_amdgcn_perm(hipify::detail::from_across<4>(word), word, lane() & 4 ? 0x03020706 : 0x05040100);
+}
+
+// Two lanes need the same two words of a transposed matrix. Each fetches one, from this row and word.
+HIPIFY_INTRINSIC uint32_t transposed_row() { return lane() % 4 * 2 + lane() / 4 % 2; }
+HIPIFY_INTRINSIC uint32_t transposed_word() { return lane() / 8; }
 
 }  // namespace detail
 
 // Every shape but m8n8k4 of binary16. The numbers of registers tell m and k.
 template <class D, class A, class B, class C, flags F = 0, int NA, int NB, int NC>
-HIPIFY_PTX_LARGE auto mma(const reg<detail::word<A>> (&a)[NA], const reg<detail::word<B>> (&b)[NB],
+HIPIFY_MATRIX_INLINE auto mma(const reg<detail::word<A>> (&a)[NA], const reg<detail::word<B>> (&b)[NB],
                           const reg<detail::word<C>> (&c)[NC]) {
   using namespace detail;
-  constexpr int rows = NA / NB;
-  constexpr bool whole_numbers = is<D, int32_t>;
-  const uint32_t own_quad = lane() & ~3u, column_quad = lane() % 4 * 8;
-  decltype(sum_at<C>(c, 0)) sums[2 * rows];
+  constexpr int blocks = NA / NB;
+  matrix::sum_of<format_of<A, F>> sums[2 * blocks];
 #pragma unroll
-  for (int i = 0; i < 2 * rows; ++i) sums[i] = whole_numbers ? 0 : sum_at<C>(c, i);
-#pragma unroll
-  for (int k = 0; k < 4 * NB; ++k) {
-    const auto left = from_lane(b[k / 4].value, column_quad + k % 4);
-    const auto right = from_lane(b[k / 4].value, column_quad + 4 + k % 4);
-#pragma unroll
-    for (int row = 0; row < rows; ++row) {
-      const auto part = from_lane(a[k / 4 * rows + row].value, own_quad + k % 4);
-      sums[2 * row] = dot<A, B, F>(part, left, sums[2 * row]);
-      sums[2 * row + 1] = dot<A, B, F>(part, right, sums[2 * row + 1]);
-    }
-  }
-  if constexpr (whole_numbers) {
-#pragma unroll
-    for (int i = 0; i < 2 * rows; ++i) sums[i] = add<int32_t, F & satfinite ? sat : 0>(sums[i], c[i]);
-  }
+  for (int i = 0; i < 2 * blocks; ++i) sums[i] = sum_at<C>(c, i);
+  const auto d = matrix::multiply_add(operand_in<format_of<A, F>, blocks>(a), operand_in<format_of<B, F>, 1>(b),
+                                      num::bit_cast<matrix::result<matrix::sum_of<format_of<A, F>>, blocks, 1>>(sums), F & satfinite);
+  __builtin_memcpy(sums, &d, sizeof sums);
   return packed<D>(sums);
 }
 
@@ -111,7 +103,7 @@ enum layout { row_major, col_major };
 
 // Volta's shape: four products, each on a quad of the low half of the warp and its twin in the high half.
 template <layout A, layout B, class D, int NC>
-HIPIFY_PTX_LARGE auto mma_m8n8k4(const reg<uint32_t> (&a)[2], const reg<uint32_t> (&b)[2],
+HIPIFY_MATRIX_INLINE auto mma_m8n8k4(const reg<uint32_t> (&a)[2], const reg<uint32_t> (&b)[2],
                                  const reg<detail::word<D>> (&c)[NC]) {
   using namespace detail;
   // Element k of a row of A or a column of B, which one lane holds or four share.
@@ -133,35 +125,36 @@ HIPIFY_PTX_LARGE auto mma_m8n8k4(const reg<uint32_t> (&a)[2], const reg<uint32_t
 }
 
 HIPIFY_INTRINSIC reg<uint32_t> movmatrix(reg<uint32_t> a) {
-  const uint32_t lane = detail::lane(), source = lane % 4 * 8 + lane / 8, shift = lane / 4 % 2 * 16;
-  return pack<uint32_t>({detail::from_lane(a.value, source) >> shift, detail::from_lane(a.value, source + 4) >> shift});
+  using namespace detail;
+  return transposed_with_next_quad(from_lane(a.value, 4 * transposed_row() + transposed_word()));
 }
 
 // A lane reads what others stored, and no lane may go on to overwrite it, so each end is a barrier for the warp.
-template <flags F = 0> HIPIFY_PTX_LARGE auto ldmatrix(address at) {
-  regs<uint32_t, detail::count<F>> matrices;
+template <flags F = 0> HIPIFY_MATRIX_INLINE auto ldmatrix(address at) {
+  using namespace detail;
+  regs<uint32_t, count<F>> matrices, words;
   hipify_syncwarp();
+  if constexpr (!(F & trans)) words = word_addresses<F>(at);
 #pragma unroll
-  for (int i = 0; i < detail::count<F>; ++i) {
-    matrices.at[i] = ld<uint32_t, in_shared>(detail::word_address<F>(at, i));
-    if (F & trans) matrices.at[i] = movmatrix(matrices.at[i]);
+  for (int i = 0; i < count<F>; ++i) {
+    if constexpr (F & trans) words.at[i] = from_lane(own_row<F>(at), 8 * i + transposed_row()) + 4 * transposed_word();
+    matrices.at[i] = ld<uint32_t, in_shared>(words.at[i]);
   }
   hipify_syncwarp();
-  return detail::result(matrices);
+#pragma unroll
+  for (int i = 0; i < (F & trans ? count<F> : 0); ++i) matrices.at[i] = transposed_with_next_quad(matrices.at[i]);
+  return result(matrices);
 }
 
-template <flags F = 0, int Length> HIPIFY_PTX_LARGE void stmatrix(address at, const reg<uint32_t> (&matrices)[Length]) {
+template <flags F = 0, int Length> HIPIFY_MATRIX_INLINE void stmatrix(address at, const reg<uint32_t> (&matrices)[Length]) {
+  const auto words = detail::word_addresses<F>(at);
   hipify_syncwarp();
 #pragma unroll
-  for (int i = 0; i < Length; ++i) {
-    const reg<uint32_t> value = F & trans ? movmatrix(matrices[i]) : matrices[i];
-    st<uint32_t, in_shared>(detail::word_address<F>(at, i), value);
-  }
+  for (int i = 0; i < Length; ++i) st<uint32_t, in_shared>(words.at[i], F & trans ? movmatrix(matrices[i]) : matrices[i]);
   hipify_syncwarp();
 }
 
 }  // namespace hipify_ptx
-#undef HIPIFY_PTX_LARGE
 #endif
 
 #endif

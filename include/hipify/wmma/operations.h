@@ -5,7 +5,8 @@
 #include "choice.h"
 
 #if defined(__HIP__) && !HIPIFY_ROCWMMA
-#include "product.h"
+#include "../matrix/product.h"
+#include "fragment.h"
 
 namespace hipify::detail::matrix {
 
@@ -34,7 +35,7 @@ __device__ __forceinline__ auto load_word(const void* tile, size_t stride, unsig
   return word;
 }
 
-template <class As, class Use, int M, int N, int K, class T, class Layout>
+template <format As, class Use, int M, int N, int K, class T, class Layout>
 __device__ __forceinline__ auto share_of(const api::fragment<Use, M, N, K, T, Layout>& source) {
   using layout = operand_layout<Use, M, N, K, T>;
   typename element<T>::word words[layout::blocks * layout::depth];
@@ -43,7 +44,7 @@ __device__ __forceinline__ auto share_of(const api::fragment<Use, M, N, K, T, La
 #pragma unroll
   for (int block = 0; block < layout::blocks; ++block)
 #pragma unroll
-    for (int word = 0; word < layout::depth; ++word) share.words[block][word] = words[layout::word_index(block, word)];
+    for (int word = 0; word < layout::depth; ++word) share.blocks[block].words[word] = words[layout::word_index(block, word)];
   return share;
 }
 
@@ -54,30 +55,35 @@ template <class To, class From> __device__ __forceinline__ To converted(From val
   else return __half2float(value);
 }
 
-// d = a b + c. The addend comes last, so that an integer sum saturates once; only doubles start from it, as on NVIDIA.
-template <class As, int M, int N, int K, class D, class A, class B, class C>
-__device__ __forceinline__ void multiply(api::fragment<api::accumulator, M, N, K, D>& d, const A& a, const B& b,
-                                         const api::fragment<api::accumulator, M, N, K, C>& c, bool saturate) {
+// d = a b + c.
+template <format As, int M, int N, int K, class D, class A, class B, class C>
+__device__ __forceinline__ void multiply_fragments(api::fragment<api::accumulator, M, N, K, D>& d, const A& a, const B& b,
+                                                   const api::fragment<api::accumulator, M, N, K, C>& c, bool saturate) {
   using layout = result_layout<M, N>;
-  using Sum = std::conditional_t<is_real<As>, float, D>;
-  constexpr bool is_double = is_one_of<As, double>;
-  Sum sums[layout::minor_blocks][layout::major_blocks][2] = {};
-  if constexpr (is_double) __builtin_memcpy(sums, c.x, sizeof(sums));
-  if constexpr (layout::rows_are_major) add_product(share_of<As>(a), share_of<As>(b), sums);
-  else add_product(share_of<As>(b), share_of<As>(a), sums);
+  result<sum_of<As>, layout::major_blocks, layout::minor_blocks> sums;
 #pragma unroll
-  for (int i = 0; i < layout::elements; ++i) {
-    const Sum sum = sums[layout::minor_block(i)][layout::major_block(i)][i % 2];
-    if constexpr (is_double) d.x[i] = sum;
-    else if constexpr (is_one_of<Sum, int>)
-      d.x[i] = saturate ? __builtin_elementwise_add_sat(sum, c.x[i]) : sum + unsigned(c.x[i]);
-    else d.x[i] = converted<D>(sum + converted<float>(c.x[i]));
-  }
+  for (int i = 0; i < layout::elements; ++i)
+    sums.at[layout::minor_block(i)][layout::major_block(i)][i % 2] = converted<sum_of<As>>(c.x[i]);
+  if constexpr (layout::rows_are_major) sums = multiply_add(share_of<As>(a), share_of<As>(b), sums, saturate);
+  else sums = multiply_add(share_of<As>(b), share_of<As>(a), sums, saturate);
+#pragma unroll
+  for (int i = 0; i < layout::elements; ++i) d.x[i] = converted<D>(sums.at[layout::minor_block(i)][layout::major_block(i)][i % 2]);
 }
 
+template <class T>
+constexpr format format_of = is_one_of<T, double>           ? format::f64
+                             : is_one_of<T, tf32>           ? format::tf32
+                             : is_one_of<T, __half>         ? format::f16
+                             : is_one_of<T, __hip_bfloat16> ? format::bf16
+                             : is_one_of<T, signed char>    ? format::s8
+                             : is_one_of<T, unsigned char>  ? format::u8
+                             : is_one_of<T, s4>             ? format::s4
+                             : is_one_of<T, u4>             ? format::u4
+                                                            : format::b1_and;
+
 template <class T, class Sum> constexpr bool accumulates_in() {
-  if (is_real<T>) return is_one_of<Sum, float> || (is_one_of<T, __half> && is_one_of<Sum, __half>);
-  return is_one_of<T, double> ? is_one_of<Sum, double> : is_one_of<Sum, int> && !is_one_of<T, b1>;
+  if (is_one_of<Sum, __half>) return is_one_of<T, __half>;
+  return is_one_of<Sum, sum_of<format_of<T>>> && !is_one_of<T, b1>;
 }
 
 }  // namespace hipify::detail::matrix
@@ -154,7 +160,7 @@ __device__ __forceinline__ void mma_sync(fragment<accumulator, M, N, K, D>& d,
                                          const fragment<accumulator, M, N, K, C>& c) {
   namespace matrix = hipify::detail::matrix;
   static_assert(matrix::accumulates_in<T, C>() && matrix::accumulates_in<T, D>(), "CUDA has no product of these types");
-  matrix::multiply<T>(d, a, b, c, false);
+  matrix::multiply_fragments<matrix::format_of<T>>(d, a, b, c, false);
 }
 
 template <int M, int N, int K, class T, class LayoutA, class LayoutB>
@@ -162,8 +168,9 @@ __device__ __forceinline__ void mma_sync(fragment<accumulator, M, N, K, int>& d,
                                          const fragment<matrix_a, M, N, K, T, LayoutA>& a,
                                          const fragment<matrix_b, M, N, K, T, LayoutB>& b,
                                          const fragment<accumulator, M, N, K, int>& c, bool saturate) {
-  static_assert(hipify::detail::matrix::accumulates_in<T, int>(), "CUDA has no product of these types");
-  hipify::detail::matrix::multiply<T>(d, a, b, c, saturate);
+  namespace matrix = hipify::detail::matrix;
+  static_assert(matrix::accumulates_in<T, int>(), "CUDA has no product of these types");
+  matrix::multiply_fragments<matrix::format_of<T>>(d, a, b, c, saturate);
 }
 
 template <int M, int N, int K>
@@ -174,8 +181,8 @@ __device__ __forceinline__ void bmma_sync(fragment<accumulator, M, N, K, int>& d
                                           experimental::bmmaBitOp operation = experimental::bmmaBitOpXOR,
                                           experimental::bmmaAccumulateOp = experimental::bmmaAccumulateOpPOPC) {
   namespace matrix = hipify::detail::matrix;
-  if (operation == experimental::bmmaBitOpXOR) matrix::multiply<matrix::b1_xor>(d, a, b, c, false);
-  else matrix::multiply<matrix::b1>(d, a, b, c, false);
+  if (operation == experimental::bmmaBitOpXOR) matrix::multiply_fragments<matrix::format::b1_xor>(d, a, b, c, false);
+  else matrix::multiply_fragments<matrix::format::b1_and>(d, a, b, c, false);
 }
 
 }  // namespace hipify_nvcuda::wmma

@@ -31,6 +31,7 @@ pub struct Topic {
 
 pub const REGISTERS: &str = "hipify/ptx/registers.h";
 pub const CARRY: &str = "hipify/ptx/carry.h";
+const ACCESS: &str = "hipify/ptx/access.h";
 const LANES: &str = "hipify/ptx/lanes.h";
 const MATRIX: &str = "hipify/ptx/matrix.h";
 const BARRIER: &str = "hipify/ptx/barrier.h";
@@ -42,10 +43,25 @@ const MAY_HANG: Remark = (
     "never succeeds while an awaited thread waits its turn in the same wavefront",
     "let all the threads of a wavefront arrive before any of them waits",
 );
+const EXCHANGES: Remark = (
+    Code::PortingNote,
+    "takes a slow path: lanes exchange their values around each product on the matrix unit, and gfx10 has no such unit",
+    "where its speed matters, write it with `nvcuda::wmma`, which needs no exchanges",
+);
+const ONLY_ON_GFX9: Remark = (
+    Code::PortingNote,
+    "takes a slow path: only gfx9 has a matrix unit for TF32, and lanes exchange their values around each product",
+    "where its speed matters, use rocWMMA or Composable Kernel",
+);
 const SLOWER: Remark = (
     Code::PortingNote,
-    "becomes shuffles and multiply-adds, which are far slower than tensor cores",
-    "use rocWMMA or Composable Kernel where its speed matters",
+    "takes a slow path: it becomes shuffles and multiply-adds, with no matrix unit",
+    "where its speed matters, use rocWMMA or Composable Kernel",
+);
+const NO_OVERLAP: Remark = (
+    Code::PortingNote,
+    "takes a slow path: the data of `cp.async` arrives before the thread reads shared memory again, so it overlaps little work",
+    "where its speed matters, load the next tile into registers, and store it after the work",
 );
 const BY_THE_MANUAL: Remark = (
     Code::BehavesDifferently,
@@ -233,7 +249,10 @@ pub const TOPICS: &[Topic] = &[
         ("$vadd|vsub.INT32.INT32.INT32{.sat}{.add|min|max}", "e p p a?", "$"),
         ("vmad.INT32.INT32.INT32{.po}{.sat}.shr7|shr15", "e p p a", "vmad"),
     ]),
-    topic("hipify/ptx/access.h", &[
+    remarked(ACCESS, NO_OVERLAP, &[
+        ("cp.async._ca|cg._shared._global", "m m a a?", "cp_async"),
+    ]),
+    topic(ACCESS, &[
         ("ld|ldu{.weak|volatile}{.SPACE}{.ca|cg|cs|lu|cv}{.nc}{.VECTOR}.STORED|b128", "dN m", "ld"),
         ("ld{.mmio}.relaxed|acquire.SCOPE{.SPACE}{.VECTOR}.STORED", "dN m", "ld"),
         ("st{.weak|volatile}{.SPACE}{.wb|cg|cs|wt}.STORED|b128", "m a", "st"),
@@ -243,7 +262,6 @@ pub const TOPICS: &[Topic] = &[
         ("cvta.SPACE._u64", "d a", "cvta"),
         ("cvta.to.SPACE._u64", "d a", "cvta_to"),
         ("isspacep.global|shared|local", "d a", "isspacep"),
-        ("cp.async._ca|cg._shared._global", "m m a a?", "cp_async"),
         ("fence{.mbarrier_init}{.sc|acq_rel|acquire|release}.SCOPE", "", "fence"),
         ("membar.cta|gl|sys", "", "membar"),
     ]),
@@ -288,26 +306,30 @@ pub const TOPICS: &[Topic] = &[
         ("stmatrix.sync.aligned.m8n8.x1|x2|x4{.trans}{.shared}._b16", "m vN", "stmatrix"),
         ("movmatrix.sync.aligned.m8n8._trans._b16", "d a", "movmatrix"),
     ]),
-    remarked(MATRIX, SLOWER, &[
+    remarked(MATRIX, EXCHANGES, &[
         ("mma.sync.aligned.m16n8k8.row.col.f32.HALF.HALF.f32", "d4 v2 v1 v4", "mma"),
         ("mma.sync.aligned.m16n8k16.row.col.f32.HALF.HALF.f32", "d4 v4 v2 v4", "mma"),
         ("mma.sync.aligned.m16n8k8.row.col.f16.f16.f16.f16", "d2 v2 v1 v2", "mma"),
         ("mma.sync.aligned.m16n8k16.row.col.f16.f16.f16.f16", "d2 v4 v2 v2", "mma"),
-        ("mma.sync.aligned.m16n8k4.row.col.f32.tf32.tf32.f32", "d4 v2 v1 v4", "mma"),
-        ("mma.sync.aligned.m16n8k8.row.col.f32.tf32.tf32.f32", "d4 v4 v2 v4", "mma"),
         ("mma.sync.aligned.m16n8k16.row.col.f32.FP8.FP8.f32", "d4 v2 v1 v4", "mma"),
         ("mma.sync.aligned.m16n8k32.row.col.f32.FP8.FP8.f32", "d4 v4 v2 v4", "mma"),
         ("mma.sync.aligned.m16n8k32.row.col.f16.FP8.FP8.f16", "d2 v4 v2 v2", "mma"),
-        ("mma.sync.aligned.m8n8k4.row.col{.rn}.f64.f64.f64.f64", "d2 v1 v1 v2", "mma"),
-        ("mma.sync.aligned.m16n8k4.row.col{.rn}.f64.f64.f64.f64", "d4 v2 v1 v4", "mma"),
-        ("mma.sync.aligned.m16n8k8.row.col{.rn}.f64.f64.f64.f64", "d4 v4 v2 v4", "mma"),
-        ("mma.sync.aligned.m16n8k16.row.col{.rn}.f64.f64.f64.f64", "d4 v8 v4 v4", "mma"),
         ("mma.sync.aligned.m8n8k16.row.col{.satfinite}.s32.BYTE.BYTE.s32", "d2 v1 v1 v2", "mma"),
         ("mma.sync.aligned.m16n8k16.row.col{.satfinite}.s32.BYTE.BYTE.s32", "d4 v2 v1 v4", "mma"),
         ("mma.sync.aligned.m16n8k32.row.col{.satfinite}.s32.BYTE.BYTE.s32", "d4 v4 v2 v4", "mma"),
         ("mma.sync.aligned.m8n8k32.row.col{.satfinite}.s32.NIBBLE.NIBBLE.s32", "d2 v1 v1 v2", "mma"),
         ("mma.sync.aligned.m16n8k32.row.col{.satfinite}.s32.NIBBLE.NIBBLE.s32", "d4 v2 v1 v4", "mma"),
         ("mma.sync.aligned.m16n8k64.row.col{.satfinite}.s32.NIBBLE.NIBBLE.s32", "d4 v4 v2 v4", "mma"),
+    ]),
+    remarked(MATRIX, ONLY_ON_GFX9, &[
+        ("mma.sync.aligned.m16n8k4.row.col.f32.tf32.tf32.f32", "d4 v2 v1 v4", "mma"),
+        ("mma.sync.aligned.m16n8k8.row.col.f32.tf32.tf32.f32", "d4 v4 v2 v4", "mma"),
+    ]),
+    remarked(MATRIX, SLOWER, &[
+        ("mma.sync.aligned.m8n8k4.row.col{.rn}.f64.f64.f64.f64", "d2 v1 v1 v2", "mma"),
+        ("mma.sync.aligned.m16n8k4.row.col{.rn}.f64.f64.f64.f64", "d4 v2 v1 v4", "mma"),
+        ("mma.sync.aligned.m16n8k8.row.col{.rn}.f64.f64.f64.f64", "d4 v4 v2 v4", "mma"),
+        ("mma.sync.aligned.m16n8k16.row.col{.rn}.f64.f64.f64.f64", "d4 v8 v4 v4", "mma"),
         ("mma.sync.aligned.m8n8k128.row.col.s32.b1.b1.s32.and|xor.popc", "d2 v1 v1 v2", "mma"),
         ("mma.sync.aligned.m16n8k128.row.col.s32.b1.b1.s32.and|xor.popc", "d4 v2 v1 v4", "mma"),
         ("mma.sync.aligned.m16n8k256.row.col.s32.b1.b1.s32.and|xor.popc", "d4 v4 v2 v4", "mma"),
