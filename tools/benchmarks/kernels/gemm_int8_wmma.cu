@@ -1,0 +1,7 @@
+// A tiled product of bytes, with cp.async and warp matrices.
+#include "gemm_wmma.cuh"
+
+__device__ __forceinline__ void run(const void* in, void* out, int steps) { gemm_by_wmma<signed char>(in, (int*)out, steps); }
+
+constexpr unsigned RANDOM_BITS = ~0u, FIXED_BITS = 0;
+#include "entry.h"
