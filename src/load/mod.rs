@@ -5,6 +5,7 @@
 
 mod bulk;
 pub mod config;
+pub mod git;
 mod git_rules;
 mod globs;
 mod guesses;

@@ -149,7 +149,8 @@ impl Walk<'_> {
             is_ignored.then_some(Bulk::Ignored).or(is_built.then_some(Bulk::Built))
         });
         if kind.is_file() {
-            self.file(path, &in_tree, bulk);
+            let is_bulk = |bulk: &Bulk| *bulk == Bulk::BuildFolder || !folder.rules.is_committed(&unresolved);
+            self.file(path, &in_tree, bulk.filter(is_bulk));
         } else if !kind.is_dir() {
             self.skip(folder, path, "it is neither a file nor a folder");
         } else if is_link && folder.real.starts_with(&real) {

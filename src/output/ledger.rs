@@ -5,11 +5,11 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
-use std::process::{Command, Stdio};
 
 use super::folder::OutputFolder;
 use crate::error::Result;
 use crate::fs::{Digest, TreePath};
+use crate::load::git;
 
 const FILE: &str = "outputs.txt";
 const HEADING: &str =
@@ -62,11 +62,11 @@ impl Ledger {
     }
 }
 
+/// Whether the file is as Git's index has it, so that replacing it loses nothing.
 fn is_in_git(name: &TreePath, output: &OutputFolder) -> bool {
-    let succeeds = |words: [&str; 2]| {
-        let mut git = Command::new("git");
-        git.arg("--literal-pathspecs").args(words).arg("--").arg(&*name.to_path()).current_dir(output.root());
-        git.stdin(Stdio::null()).output().is_ok_and(|done| done.status.success())
-    };
-    succeeds(["ls-files", "--error-unmatch"]) && succeeds(["diff", "--quiet"])
+    let path = name.to_path();
+    let listed =
+        |flag: &str| git::ask(output.root(), ["ls-files".as_ref(), flag.as_ref(), "--".as_ref(), &*path]);
+    listed("--cached").is_some_and(|names| !names.is_empty())
+        && listed("--modified").is_some_and(|names| names.is_empty())
 }
