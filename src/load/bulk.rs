@@ -29,6 +29,9 @@ const ALWAYS_SKIPPED: &[&str] = &[
     torch_paths::OWN_FOLDER,
 ];
 
+const PACKAGE_FOLDERS: [&str; 3] = ["site-packages", "dist-packages", "node_modules"];
+const SETUPTOOLS_FOLDERS: [&str; 3] = ["temp.linux-", "lib.linux-", "bdist.linux-"];
+
 /// Why a file or folder is left out of a tree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Bulk {
@@ -48,30 +51,28 @@ impl Bulk {
     pub fn of_folder(path: &Path, has: &dyn Fn(&str) -> bool) -> Option<Self> {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let holds = |inner: &str| inner.split('/').next().is_some_and(has) && path.join(inner).exists();
-        let is_setuptools =
-            ["temp.", "lib.", "bdist."].iter().any(|start| name.starts_with(&format!("{start}linux-")));
-        if has("pyvenv.cfg")
-            || has("conda-meta")
-            || ["site-packages", "dist-packages", "node_modules"].contains(&&*name)
-        {
+        let is_environment = has("pyvenv.cfg") || has("conda-meta") || PACKAGE_FOLDERS.contains(&&*name);
+        let is_toolkit = || {
+            holds("crt/host_config.h")
+                || (holds("bin/nvcc") && holds("include/cuda_runtime.h"))
+                || (has("lib") && (holds("include/hip/hip_runtime_api.h") || holds("include/ATen/ATen.h")))
+        };
+        // A build in the source folder leaves its marks beside the file that it was made from.
+        let is_build_folder = || {
+            (has("CMakeCache.txt") && !has("CMakeLists.txt"))
+                || (has("config.status") && !has("configure"))
+                || has("meson-private")
+                || name == "CMakeFiles"
+                || (name == "_deps" && path.with_file_name("CMakeCache.txt").exists())
+                || SETUPTOOLS_FOLDERS.iter().any(|start| name.starts_with(start))
+                || (name.starts_with("bazel-") && path.is_symlink())
+        };
+        if is_environment {
             Some(Self::Environment)
-        } else if holds("crt/host_config.h")
-            || holds("include/crt/host_config.h")
-            || (holds("bin/nvcc") && holds("include/cuda_runtime.h"))
-            || (holds("include/hip/hip_runtime_api.h") && has("lib"))
-            || (holds("include/ATen/ATen.h") && has("lib"))
-        {
+        } else if is_toolkit() {
             Some(Self::Toolkit)
-        } else if (has("CMakeCache.txt") && !has("CMakeLists.txt"))
-            || has("meson-private")
-            || (has("config.status") && !has("configure"))
-            || ["CMakeFiles", "_deps"].contains(&&*name) && path.with_file_name("CMakeCache.txt").exists()
-            || is_setuptools
-            || (name.starts_with("bazel-") && path.is_symlink())
-        {
-            Some(Self::BuildFolder)
         } else {
-            None
+            is_build_folder().then_some(Self::BuildFolder)
         }
     }
 }

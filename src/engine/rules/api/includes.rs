@@ -34,6 +34,7 @@ pub fn apply(cx: &mut Context<'_>) {
             && !cx.mappings.header(&include.path).is_some_and(|entry| entry.is_users)
         {
             follow_rename(cx, include, own);
+            note_own_header(cx, include, own);
         } else if let Some(entry) = cx.mappings.header(&include.path) {
             translate(cx, include, &entry);
         }
@@ -157,6 +158,16 @@ fn is_configured(cx: &Context<'_>, include: &Include) -> bool {
     let before = cx.source.directives.iter().take_while(|directive| directive.end < include.token);
     let guard_lines = usize::from(cx.source.conditions.has_include_guard) * 2;
     cx.reach(include.token).is_conditional || before.skip(guard_lines).take(MAX_DIRECTIVES).any(configures)
+}
+
+/// A header that takes a library's place from another folder may be a mock or a stale copy, so the user hears of it.
+fn note_own_header(cx: &mut Context<'_>, include: &Include, own: FileView<'_>) {
+    let is_beside = tree_path::folder(own.path()) == tree_path::folder(cx.file.path());
+    if !is_beside && cx.mappings.header(&include.path).is_some_and(|entry| entry.target().is_some()) {
+        let message = format!("`{}` is taken for the project's own header, not for CUDA's", include.path);
+        let advice = "if it is a mock or a copy, leave its folder out with --exclude, and give no -I for it";
+        cx.report_once(Code::PortingNote, include.token, &include.path, message, advice);
+    }
 }
 
 fn follow_rename(cx: &mut Context<'_>, include: &Include, own: FileView<'_>) {
