@@ -78,6 +78,7 @@ pub fn replace_file(path: &Path, bytes: &[u8], model: &Path) -> Result<()> {
         // A device or a pipe is written to, not replaced.
         Ok(metadata) if !metadata.is_file() => return fs::write(path, bytes).writing(path),
         Ok(_) => {}
+        Err(cause) if cause.kind() != io::ErrorKind::NotFound => return Err(cause).writing(path),
         Err(_) => path.parent().map_or(Ok(()), fs::create_dir_all).writing(path)?,
     }
     let (draft, mut file) = loop {

@@ -150,7 +150,7 @@ impl Scan<'_> {
         self.statuses.sort(&mut places);
         let ready = self.statuses.count(Status::Ready);
         let hidden = if ready > self.limit(READY_FILES_SHOWN) { ready } else { 0 };
-        writeln!(out, "\n{BOLD}By file{BOLD:#}")?;
+        writeln!(out, "\n{BOLD}By file{BOLD:#}{}", if places.is_empty() { "\n  none has CUDA" } else { "" })?;
         for &place in &places[..places.len() - hidden] {
             let (file, reasons) = (&self.summary.files[place], &self.statuses.reasons[place]);
             let path = self.findings.path(&file.path);

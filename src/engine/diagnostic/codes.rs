@@ -65,7 +65,7 @@ codes! {
     SpinWait "spin-wait" Differs,
     DivergentShuffle "divergent-shuffle" Differs,
     WarpWidth "warp-width" Differs,
-    PortableBranch "portable-branch" Informs,
+    PortableBranch "portable-branch" Slows,
     AmdPort "amd-port" Informs,
     PortingNote "porting-note" Informs,
 }
@@ -77,8 +77,8 @@ impl Code {
 
     pub fn severity(self) -> Severity {
         match self.impact() {
-            Impact::Blocks | Impact::Differs | Impact::Slows => Severity::Warning,
-            Impact::Informs => Severity::Note,
+            Impact::Blocks | Impact::Differs => Severity::Warning,
+            Impact::Slows | Impact::Informs => Severity::Note,
         }
     }
 
