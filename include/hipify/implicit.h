@@ -7,7 +7,14 @@
 
 #if defined(__HIP__)
 #include "lenient.h"
+#include "preferred.h"
+#include "throws.h"
 #include "vector_types.h"
+
+// HIP computes this in single precision. CUDA follows C++11, which promotes both operands to double.
+extern "C++" {
+__device__ inline double pow(float base, int exponent) HIPIFY_OVER_HIP { return ::pow(double(base), exponent); }
+}
 #endif
 
 #if defined(__HIP__) && !defined(__HIPCC_RTC__)
@@ -48,6 +55,7 @@ using ::free;
 using ::malloc;
 using ::memcpy;
 using ::memset;
+using ::pow;
 using ::printf;
 }  // namespace std
 }

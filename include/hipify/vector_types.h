@@ -140,12 +140,12 @@ HIPIFY_EACH_ELEMENT(HIPIFY_VECTORS)
 #define HIPIFY_VECTOR_CALL(name, ...) \
   HIPIFY_TENTH(__VA_ARGS__, make_##name, make_##name, make_##name, make_##name, make_##name, make_##name, \
                make_##name, make_##name, name, )(__VA_ARGS__)
-#define HIPIFY_TENTH(a, b, c, d, e, f, g, h, i, tenth, ...) tenth
 #else
 #include <hip/hip_runtime_api.h>
 #endif
 #endif
 
+#define HIPIFY_TENTH(a, b, c, d, e, f, g, h, i, tenth, ...) tenth
 #ifndef HIPIFY_VECTOR_CALL
 #define HIPIFY_VECTOR_CALL(name, ...) name(__VA_ARGS__)
 #endif

@@ -58,6 +58,7 @@ def hipify(
         "custom_map": os.fspath(custom_map_list) if custom_map_list else None,
     }
     answer = _call(request, only_scans=False)
+    _torch.pass_clang_flags()
     if clean_ctx is not None:
         hand_over(answer["created"], clean_ctx)
     results = {

@@ -5,8 +5,12 @@ from __future__ import annotations
 import importlib
 import importlib.util
 import re
+import sys
 from pathlib import Path
 from typing import Any
+
+# What `_hipify/clang.rsp` holds.
+CLANG_FLAGS = ["-fno-strict-aliasing", "-fno-strict-return", "-Xclang", "-no-enable-noundef-analysis"]
 
 
 def install() -> None:
@@ -21,6 +25,13 @@ def install() -> None:
         # Callers look the function up in this module at each use.
         module: Any = importlib.import_module("torch.utils.hipify.hipify_python")
         module.hipify = hipify
+
+
+def pass_clang_flags() -> None:
+    """Adds the flags that translated code needs to those of the extensions that this process builds."""
+    flags = getattr(sys.modules.get("torch.utils.cpp_extension"), "COMMON_HIPCC_FLAGS", None)
+    if flags is not None and CLANG_FLAGS[-1] not in flags:
+        flags.extend(CLANG_FLAGS)
 
 
 def _torch_folder() -> Path | None:

@@ -98,6 +98,7 @@ class Installed(ProjectTest):
         self.assertEqual(
             sorted(built.sources), ["csrc/binding_hip.cpp", "csrc/plain.cpp", "csrc/scale_hip.hip"]
         )
+        self.assertIn("-fno-strict-return", extension.COMMON_HIPCC_FLAGS)
         flags = [*extension.COMMON_HIP_FLAGS, *(f"-I{folder}" for folder in built.include_dirs), "-w"]
         hipcc = Path(os.environ["ROCM_HOME"]).parent / "bin/hipcc"
         device = [hipcc, *extension.COMMON_HIPCC_FLAGS, "--offload-device-only", "-c", "csrc/scale_hip.hip"]

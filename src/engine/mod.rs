@@ -3,6 +3,7 @@
 //! Each file is analysed and surveyed alone, the surveys are linked once, and each file is then
 //! translated alone. An [`Engine`] and a [`ProjectFacts`] can be shared between threads.
 
+pub mod clang_flags;
 pub mod compat;
 pub mod diagnostic;
 pub mod edit;

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Exit, torch};
+use crate::engine::clang_flags;
 use crate::engine::is_source_path;
 use crate::error::{Error, Result};
 use crate::fs::TreePath;
@@ -109,6 +110,8 @@ fn describe_write(
         left_out::bulk(inputs, &written.also_read).map(|bulk| format!("   {BOLD}Skipped{BOLD:#} {bulk}\n")),
     );
     text.extend(findings.tally().map(|tally| format!("      {BOLD}Left{BOLD:#} {tally}\n")));
+    let flags = TreePath::own(clang_flags::FILE).under(output);
+    text += &format!("   {BOLD}Compile{BOLD:#} with @{}\n", shown(&flags));
     text.extend(report.map(|report| format!("    {BOLD}Report{BOLD:#} {}\n", shown(report))));
     text
 }

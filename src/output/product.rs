@@ -5,6 +5,7 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 
 use super::folder::Found;
+use crate::engine::clang_flags;
 use crate::engine::compat;
 use crate::engine::options::Options;
 use crate::error::Result;
@@ -47,12 +48,18 @@ impl<'a> Product<'a> {
         Ok((product, stamp))
     }
 
-    /// The compatibility headers that a tree uses.
+    /// The compatibility headers that a tree uses, and the flags to compile it with.
     pub fn compat_headers(summary: &Summary, options: &Options) -> impl Iterator<Item = Self> {
-        summary.compat_headers.iter().map(|name| {
+        let flags = Self::new(
+            TreePath::own(clang_flags::FILE),
+            clang_flags::contents().into_bytes().into(),
+            Mode::default(),
+        );
+        let headers = summary.compat_headers.iter().map(|name| {
             let text = compat::contents(name, options).into_owned();
             Self::new(TreePath::own(&format!("include/{name}")), text.into_bytes().into(), Mode::default())
-        })
+        });
+        headers.chain([flags])
     }
 
     pub fn new(name: TreePath, bytes: Cow<'a, [u8]>, mode: Mode) -> Self {

@@ -49,7 +49,7 @@ fn compiler(rocm: &Rocm, pass: Pass<'_>, work: &Path) -> Result<Command, String>
         }
         _ => pass.hipcc(rocm),
     };
-    hipcc.current_dir(work).args(["-w", SOURCE]);
+    hipcc.current_dir(work).args(["-w", "@out/_hipify/clang.rsp", SOURCE]);
     Ok(hipcc)
 }
 

@@ -3,7 +3,7 @@
 #define HIPIFY_CUB_LIMITS_H
 
 #if defined(__HIP__)
-#include "../device/bf16.h"
+#include "prelude.h"
 
 #include <hipcub/util_type.hpp>
 

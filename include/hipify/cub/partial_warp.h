@@ -3,8 +3,8 @@
 #ifndef HIPIFY_CUB_PARTIAL_WARP_H
 #define HIPIFY_CUB_PARTIAL_WARP_H
 
-#include "../device/bf16.h"
 #include "../warp.h"
+#include "prelude.h"
 
 #if defined(__HIP__)
 namespace hipify {

@@ -3,12 +3,11 @@
 #define HIPIFY_DEVICE_COMMON_H
 
 #include "../implicit.h"
+#include "../preferred.h"
 
 #if defined(__HIP__)
 #define HIPIFY_INTRINSIC __device__ inline __attribute__((always_inline))
 #define HIPIFY_PORTABLE __host__ __device__ inline __attribute__((always_inline))
-// Makes an overload win over HIP's own of the same signature, where a name can't be changed.
-#define HIPIFY_PREFERRED __attribute__((enable_if(true, "")))
 #else
 #define HIPIFY_PORTABLE inline
 #endif

@@ -23,10 +23,12 @@ use crate::engine::preprocess::{Include, directive_name};
 
 const FP8: &str = "hipify/device/rocm_fp8.h";
 
-/// The starts of the paths that lead to a header with such calls, and the header of ours that reads it.
-const READ_THROUGH_OURS: [(&str, &str); 11] = [
+/// The starts of the paths that lead to a header that needs one of ours first, and that header.
+const READ_THROUGH_OURS: &[(&str, &str)] = &[
     ("hip/hip_bf16.h", "hipify/device/bf16.h"),
-    ("hipcub/", "hipify/device/bf16.h"),
+    ("hipcub/", "hipify/cub/prelude.h"),
+    ("hiprand/hiprand_kernel.h", "hipify/device/rand.h"),
+    ("thrust/", "hipify/thrust.h"),
     ("hip/hip_fp4.h", "hipify/device/rocm_fp4.h"),
     ("hip/hip_fp6.h", "hipify/device/rocm_fp6.h"),
     ("hip/hip_fp8.h", FP8),

@@ -8,6 +8,7 @@ use std::{env, fs};
 
 use super::record::Record;
 use super::{Build, Output, script, translate};
+use crate::engine::clang_flags;
 use crate::error::{Error, Result};
 use crate::fs::{Attempt, Digest, Fingerprint, OWN_FOLDER, TreePath, read_source};
 use crate::toolchain::{self, Compiler, Language, Targets, joined};
@@ -97,6 +98,7 @@ impl<'a> Session<'a> {
 
     fn hip(&self) -> Command {
         let mut command = self.compiler.hip(&self.targets);
+        command.args(clang_flags::FLAGS);
         command.arg("-O3").args(toolchain::LENIENCE).args(cfg!(unix).then_some("-fPIC")).args(cross_target());
         self.add_preprocessor_flags(&mut command);
         command.args(&self.build.compiling.flags);

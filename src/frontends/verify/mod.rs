@@ -15,6 +15,7 @@ use std::process::Command;
 use std::thread::available_parallelism;
 
 use super::Exit;
+use crate::engine::clang_flags;
 use crate::error::Result;
 use crate::load::Observer;
 use crate::load::config::Config;
@@ -117,7 +118,11 @@ impl Pass<'_> {
     fn command(&self, compiler: &Compiler, targets: &Targets, request: &Request) -> Command {
         let Unit { path, language, flags, folder } = self.unit;
         let mut command = match language {
-            Language::Hip => compiler.hip(self.gpu.as_ref().unwrap_or(targets)),
+            Language::Hip => {
+                let mut command = compiler.hip(self.gpu.as_ref().unwrap_or(targets));
+                command.args(clang_flags::FLAGS);
+                command
+            }
             Language::Cxx | Language::C => compiler.command(),
         };
         command.args::<&[_], _>(match (language, &self.gpu) {

@@ -7,6 +7,7 @@ use std::process::{Command, Stdio};
 use super::cache::{self, Contents};
 use super::prelude;
 use super::reach::{Location, Reached, SearchFolder, provider_of};
+use crate::engine::clang_flags;
 use crate::engine::diagnostic::Diagnostic;
 use crate::engine::lex::bom_length;
 use crate::engine::{Engine, compat};
@@ -14,6 +15,8 @@ use crate::error::Result;
 use crate::fs::{Attempt, depfile};
 use crate::load::{Provider, Translator};
 use crate::toolchain::gcc::{Argument, Call};
+
+const IMPLICIT: &str = "hipify/implicit.h";
 
 /// A computed include may lead to a file with another.
 const MOST_PROBES: usize = 16;
@@ -167,7 +170,7 @@ impl<'a> Builder<'a> {
             texts.collect()
         })?;
         let (mut contents, mut diagnostics, mut is_needed) = (Contents::default(), Vec::new(), false);
-        let mut headers = BTreeSet::new();
+        let mut headers = BTreeSet::from_iter(self.compiles_cuda().then_some(IMPLICIT));
         for (place, (translation, original)) in texts {
             let (spelled, is_quiet) = match self.reach.files.get(&place) {
                 Some(file) => (file.location.spelled.as_str(), file.is_system),
@@ -192,6 +195,11 @@ impl<'a> Builder<'a> {
         contents.folders.extend(self.project_folders().map(|folder| folder.location.place.clone()));
         contents.folders.extend(self.reach.passed_folders.iter().cloned());
         Ok(Translated { contents, diagnostics, is_needed })
+    }
+
+    /// False for a host file, and for one that was written in HIP.
+    fn compiles_cuda(&self) -> bool {
+        self.call.is_hip() && self.call.sources().all(|(path, _)| !path.ends_with(".hip"))
     }
 
     fn project_folders(&self) -> impl Iterator<Item = &'a SearchFolder> + use<'a> {
@@ -232,10 +240,16 @@ impl<'a> Builder<'a> {
     fn call(&self, top: &str, is_probe: bool) -> Call {
         let mirrored = |place: &str| format!("{top}/{place}");
         // nvcc reads the runtime's header before anything else.
-        let mut forced: Vec<_> =
-            self.call.is_hip().then(|| "hip/hip_runtime.h".to_owned()).into_iter().collect();
+        let runtime = match self.compiles_cuda() {
+            true => mirrored(&format!("{}/{IMPLICIT}", compat::FOLDER)),
+            false => "hip/hip_runtime.h".to_owned(),
+        };
+        let mut forced = Vec::from_iter(self.call.is_hip().then_some(runtime));
         forced.extend(self.reach.made.get(prelude::PLACE).map(|_| mirrored(prelude::PLACE)));
         let mut arguments = Vec::new();
+        if self.compiles_cuda() && !self.call.words().iter().any(|word| word == clang_flags::FLAGS[3]) {
+            arguments.extend(clang_flags::FLAGS.map(|flag| Argument::Other(flag.into())));
+        }
         for (index, argument) in self.call.arguments.iter().enumerate() {
             if matches!(argument, Argument::Forced { .. } | Argument::Source { .. }) {
                 arguments.extend(forced.drain(..).map(|path| Argument::Forced { flag: "-include", path }));

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use crate::engine::clang_flags;
 use crate::toolchain::{LENIENCE, gcc};
 
 /// Where to stop. If a call names several, the first in this order wins.
@@ -128,6 +129,7 @@ impl Invocation {
             flags.extend(["-Xarch_host".into(), "-O0".into()]);
             // The object must suit whichever compiler links it, and some make position-independent programs.
             flags.push("-fPIC".into());
+            flags.extend(clang_flags::FLAGS.map(String::from));
             flags.extend(gcc::for_hip(&self.host));
             flags.extend(LENIENCE.iter().map(|flag| flag.to_string()));
         } else {
