@@ -14,6 +14,17 @@
 // HIP computes this in single precision. CUDA follows C++11, which promotes both operands to double.
 extern "C++" {
 __device__ inline double pow(float base, int exponent) HIPIFY_OVER_HIP { return ::pow(double(base), exponent); }
+
+// HIP's give a bool.
+#define HIPIFY_GIVES_INT(name, Number, test) \
+  __device__ inline int name(Number x) HIPIFY_OVER_HIP { return __builtin_##test(x) ? 1 : 0; }
+#define HIPIFY_TEST(name, test) HIPIFY_GIVES_INT(name, double, test) HIPIFY_GIVES_INT(name##f, float, test)
+HIPIFY_TEST(__finite, isfinite)
+HIPIFY_TEST(__isinf, isinf)
+HIPIFY_TEST(__isnan, isnan)
+HIPIFY_TEST(__signbit, signbit)
+#undef HIPIFY_TEST
+#undef HIPIFY_GIVES_INT
 }
 #endif
 
@@ -47,6 +58,9 @@ extern "C++" {
 #pragma pop_macro("HW_ID")
 #pragma pop_macro("MASK1")
 #pragma pop_macro("MASK2")
+
+// HIP's gives a long long.
+__device__ inline clock_t clock() HIPIFY_OVER_HIP { return clock64(); }
 
 // In CUDA one function serves both sides. HIP adds the device's after the standard library has taken the host's.
 namespace std {

@@ -12,10 +12,15 @@ namespace hipify {
 namespace detail {
 namespace num {
 
+template <class T>
+using IsWhole = std::integral_constant<bool, std::is_integral<T>::value ||
+                                                 (std::is_enum<T>::value && std::is_convertible<T, int>::value)>;
+
+template <class A, class B> using IfMixed = If<!std::is_same<A, B>::value && IsWhole<A>::value && IsWhole<B>::value>;
+
 // What arithmetic makes of a type that it changes: bytes, shorts, bool and plain enumerations.
 template <class T>
-using Promoted = typename std::enable_if<std::is_convertible<T, int>::value && !std::is_class<T>::value &&
-                                             !std::is_same<T, decltype(true ? T() : 0)>::value,
+using Promoted = typename std::enable_if<IsWhole<T>::value && !std::is_same<T, decltype(true ? T() : 0)>::value,
                                          decltype(true ? T() : 0)>::type;
 
 }  // namespace num
@@ -45,7 +50,12 @@ using Promoted = typename std::enable_if<std::is_convertible<T, int>::value && !
   HIPIFY_EXTREME_OF(u##name, unsigned, unsigned, unsigned, a op b ? a : b) \
   HIPIFY_EXTREME_OF(ll##name, long long, long long, long long, a op b ? a : b) \
   HIPIFY_EXTREME_OF(ull##name, unsigned long long, unsigned long long, unsigned long long, a op b ? a : b) \
-  /* HIP's template would give two bytes' own type. */ \
+  /* HIP's templates would give a double for a short and an int, and a byte for two bytes. */ \
+  template <int = 0, class A, class B, hipify::detail::num::IfMixed<A, B> = 0> \
+  HIPIFY_PORTABLE auto(name)(A a, B b) HIPIFY_OVER_HIP { \
+    using Common = decltype(+a + +b); \
+    return (::name)(Common(a), Common(b)); \
+  } \
   template <int = 0, class T> \
   HIPIFY_INTRINSIC hipify::detail::num::Promoted<T>(name)(T a, T b) HIPIFY_OVER_HIP { \
     return a op b ? a : b; \

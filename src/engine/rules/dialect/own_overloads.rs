@@ -177,7 +177,7 @@ fn may_tie(cx: &Context<'_>, at: usize, function: &Function) -> bool {
         let types: Vec<_> =
             type_words(cx, function.parameters.clone()).filter(|&word| word != b"const").collect();
         return matches!(name, b"min" | b"max")
-            && matches!(types[..], [first, second] if first == second && classify(cx, first, None) == Type::Own);
+            && matches!(types[..], [first, second] if [first, second].iter().all(|word| classify(cx, word, None) == Type::Own));
     }
     // A typedef may stand for one of HIP's types.
     is_intrinsic(name) || !(function.takes(Type::Own) || function.takes(Type::Vector))
