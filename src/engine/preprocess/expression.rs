@@ -6,20 +6,19 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::predefined::Predefined;
 use super::versions::nccl_version;
-use crate::engine::mapping::is_vendor_name;
 
 /// A macro's name. Only a hash of the spelling is kept, so that a whole tree's tests fit in memory.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Name {
     pub hash: u64,
     pub predefined: Option<Predefined>,
-    /// A compiler or a vendor's header may define it, whatever the project does.
+    /// A compiler or a system header may define it, whatever the project does.
     pub is_reserved: bool,
 }
 
 impl Name {
     pub fn new(spelling: &[u8]) -> Self {
-        let is_reserved = spelling.starts_with(b"_") || is_vendor_name(spelling);
+        let is_reserved = spelling.starts_with(b"_");
         Self { hash: xxh3_64(spelling), predefined: Predefined::of(spelling), is_reserved }
     }
 }

@@ -162,7 +162,7 @@ impl Test {
         let probe = |at: usize| {
             let include =
                 &includes[includes.binary_search_by_key(&(at + 2), |include| include.token).ok()?];
-            let header = Name { predefined: Some(Predefined::NvidiaHeader), ..Name::new(b"") };
+            let header = Name { predefined: Some(Predefined::NvidiaOnly), ..Name::new(b"") };
             let is_lacking = !include.is_quoted && (reading.is_nvidia_only)(&include.path);
             is_lacking.then_some(Expression::Defined(header))
         };

@@ -85,7 +85,7 @@ impl Setting<'_> {
             (Build::Nvidia, Predefined::Amd(_)) => Belief::UNDEFINED,
             (Build::Nvidia | Build::Any, _) | (_, Predefined::NcclVersionOf) => unknown,
             (_, Predefined::Amd(kind)) => self.believe_amd(kind, build),
-            (_, Predefined::OtherTool | Predefined::NvidiaHeader) => Belief::UNDEFINED,
+            (_, Predefined::OtherTool | Predefined::NvidiaOnly) => Belief::UNDEFINED,
             (Build::Device, Predefined::Clang) if self.test.tells_nvcc_by_clang => Belief::UNDEFINED,
             (_, Predefined::Clang) => unknown,
             _ if name.is_nvccs() && (self.is_in_amd_code || self.port.keeps(name, self.test)) => {

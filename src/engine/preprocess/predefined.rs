@@ -26,8 +26,8 @@ pub enum Predefined {
     TranslatedVersion(Versioned),
     /// `NCCL_VERSION(major, minor, patch)`
     NcclVersionOf,
-    /// `__has_include` of a header that ROCm lacks.
-    NvidiaHeader,
+    /// A feature of one NVIDIA GPU, or `__has_include` of a header that ROCm lacks.
+    NvidiaOnly,
     /// `__clang__`, which nvcc leaves to the host compiler.
     Clang,
     /// Defined by an editor, or by a compiler that is neither of ours.
@@ -86,6 +86,8 @@ impl Predefined {
             | b"__CLION_IDE__"
             | b"__JETBRAINS_IDE__"
             | b"__CDT_PARSER__" => Self::OtherTool,
+            b"__CUDA_ARCH_SPECIFIC__" | b"__CUDA_ARCH_FAMILY_SPECIFIC__" => Self::NvidiaOnly,
+            _ if name.starts_with(b"__CUDA_ARCH_FEAT_") => Self::NvidiaOnly,
             _ => {
                 let other_gpu = || words(name).any(|word| matches!(word, b"MUSA" | b"MUSACC" | b"MACA"));
                 return (Versioned::of_nvidia(name).map(Self::Version))

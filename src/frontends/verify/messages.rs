@@ -66,6 +66,15 @@ pub fn errors(text: &str) -> Vec<CompileError<'_>> {
     errors
 }
 
+/// The place, the label and the value of each `a.cu:2:1: remark: VGPRs: 4 [-Rpass-analysis=...]`.
+pub fn remarks(text: &str) -> impl Iterator<Item = (Position<'_>, &str, &str)> {
+    text.lines().filter_map(|line| {
+        let (at, remark) = line.split_once(": remark: ")?;
+        let (label, value) = remark.rsplit_once(" [-R")?.0.split_once(": ")?;
+        Some((place(at)?, label.trim(), value))
+    })
+}
+
 /// The place of a message, whether it is an error rather than a note, and its text.
 fn split(line: &str) -> Option<(Option<Position<'_>>, bool, &str)> {
     if let Some(message) = line.strip_prefix("error: ").or_else(|| line.strip_prefix("fatal error: ")) {

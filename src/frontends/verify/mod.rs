@@ -1,6 +1,7 @@
 //! `hipify-rs verify`: compiles a translated tree, and reports the errors at the original files' lines.
 
 mod database;
+mod empty_kernels;
 mod failures;
 mod messages;
 mod origin;
@@ -25,6 +26,7 @@ use crate::report::terminal::{self, BOLD};
 use crate::report::{counted, grouped};
 use crate::toolchain::{Compiler, Jobs, Language, Targets, joined};
 use database::Database;
+use empty_kernels::EmptyKernels;
 use failures::Failures;
 use origin::TranslatedTree;
 use units::Unit;
@@ -78,11 +80,16 @@ pub fn run(request: &Request) -> Result<Exit> {
     }
     let command = |pass: &Pass<'_>| pass.command(&compiler, &targets, request);
     let mut outputs: Vec<_> = passes.iter().map(|_| None).collect();
+    let mut empty_kernels = EmptyKernels::new(&tree);
     let progress = Progress::new(true);
     progress.begin("Compiling", passes.len());
     let limit = request.jobs.or_else(|| available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN);
     Jobs { limit, server: None }.run(passes.iter().map(command).collect(), |index, output| {
-        outputs[index] = (!output.status.success()).then_some(output);
+        if output.status.success() {
+            empty_kernels.add(&passes[index], &output);
+        } else {
+            outputs[index] = Some(output);
+        }
         progress.advance();
         Ok(())
     })?;
@@ -95,7 +102,8 @@ pub fn run(request: &Request) -> Result<Exit> {
         }
     }
     let (failed, all) = (failures.failed_files(), units::count_files(&units));
-    let mut text = failures.render(request.verbose);
+    let (mut text, empty) = empty_kernels.render();
+    text += &failures.render(request.verbose);
     text += &format!(
         "{BOLD}Compiled{BOLD:#} {} of {} for {targets}\n",
         grouped(all - failed),
@@ -109,6 +117,7 @@ pub fn run(request: &Request) -> Result<Exit> {
             terminal::printable(&tree.shown(&page).to_string_lossy())
         );
     }
+    text.extend(empty.map(|tally| format!("   {BOLD}Empty{BOLD:#} {tally}\n")));
     terminal::tell(&text);
     stale.iter().for_each(terminal::error);
     Ok(Exit::of_check(failed == 0 && stale.is_none()))
@@ -131,6 +140,9 @@ impl Pass<'_> {
             (Language::Cxx, _) => &["-x", "c++", "-std=gnu++17"],
             (Language::C, _) => &["-x", "c", "-std=gnu17"],
         });
+        if self.gpu.is_some() && !request.syntax_only {
+            command.args(empty_kernels::FLAGS);
+        }
         command.args(flags).args(&request.flags);
         if *language != Language::Hip {
             command.args(compiler.include_folder().map(|folder| joined("-isystem", &folder)));

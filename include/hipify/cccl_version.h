@@ -1,0 +1,12 @@
+// The release of CCCL that code is told it runs with: the one whose CUB it is told of.
+#ifndef HIPIFY_CCCL_VERSION_H
+#define HIPIFY_CCCL_VERSION_H
+
+#include "host_api/versions.h"
+
+#define HIPIFY_CCCL_MAJOR_VERSION HIPIFY_CUB_MAJOR_VERSION
+#define HIPIFY_CCCL_MINOR_VERSION HIPIFY_CUB_MINOR_VERSION
+#define HIPIFY_CCCL_PATCH_VERSION 0
+#define HIPIFY_CCCL_VERSION (HIPIFY_CCCL_MAJOR_VERSION * 1000000 + HIPIFY_CCCL_MINOR_VERSION * 1000)
+
+#endif
