@@ -137,7 +137,10 @@ impl Walk<'_> {
             Some(Err(cause)) if cause.kind() == ErrorKind::PermissionDenied && folder.bulk.is_none() => {
                 return Err(cause).reading(&path);
             }
-            Some(Err(_)) => return Ok(self.skip(folder, path, "it is a symbolic link to nothing")),
+            Some(Err(_)) => {
+                self.skip(folder, path, "it is a symbolic link to nothing");
+                return Ok(());
+            }
         };
         if self.is_in_output(&real) {
             self.inputs.pass_over(&in_tree, false);

@@ -23,7 +23,11 @@ impl<'a> Cause<'a> {
     /// Larger groups, whose subjects may differ: those that get the same advice.
     #[cfg(feature = "cli")]
     pub fn group_by_advice(diagnostics: &'a [Diagnostic]) -> Vec<Self> {
-        Self::group_by(diagnostics, |diagnostic| (diagnostic.code, diagnostic.impact, &diagnostic.advice))
+        // Each of the compiler's messages is another thing to do.
+        let message = |diagnostic: &'a Diagnostic| diagnostic.is_compilers().then_some(&diagnostic.subject);
+        Self::group_by(diagnostics, |diagnostic| {
+            (diagnostic.code, diagnostic.impact, &diagnostic.advice, message(diagnostic))
+        })
     }
 
     fn group_by<K: Hash + Eq>(diagnostics: &'a [Diagnostic], key: impl Fn(&'a Diagnostic) -> K) -> Vec<Self> {

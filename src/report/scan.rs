@@ -6,7 +6,7 @@ use anstyle::Style;
 use serde::Serialize;
 
 use super::findings::{Findings, Json};
-use super::status::Reason;
+use super::status::{Reason, when};
 use super::terminal::{BOLD, GREEN, RED, YELLOW, printable};
 use super::{Status, Statuses, Summary, counted, grouped};
 use crate::engine::diagnostic::Impact;
@@ -123,7 +123,7 @@ impl Scan<'_> {
             if !causes.is_empty() {
                 writeln!(out, "\n{BOLD}{heading}{BOLD:#}: {}", counted(causes.len(), "cause"))?;
             }
-            for (cause, files) in causes.iter().take(self.limit(CAUSES_SHOWN)) {
+            for (cause, extent) in causes.iter().take(self.limit(CAUSES_SHOWN)) {
                 let first = cause.first();
                 writeln!(
                     out,
@@ -132,10 +132,11 @@ impl Scan<'_> {
                     printable(first.message()),
                     first.code()
                 )?;
-                let (places, files) = (counted(cause.sites.len(), "place"), counted(*files, "file"));
+                let (places, files) = (counted(cause.sites.len(), "place"), counted(extent.files, "file"));
                 writeln!(
                     out,
-                    "    {places}, affects {files}. {}",
+                    "    {places}{}, affects {files}. {}",
+                    when(extent.is_optional),
                     printable(&first.advice().replace('\n', " "))
                 )?;
             }
@@ -158,7 +159,7 @@ impl Scan<'_> {
             writeln!(out, "  {label} {} ({changes})", printable(&path.to_string_lossy()))?;
             for reason @ Reason { site, .. } in reasons.iter().take(self.limit(REASONS_SHOWN)) {
                 let through = if site.file == file.path { "" } else { "through " };
-                let when = if reason.is_optional() { " (only with some build options)" } else { "" };
+                let when = when(reason.is_optional());
                 writeln!(
                     out,
                     "{:12}{through}{}: {}{when}",

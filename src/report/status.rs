@@ -58,9 +58,23 @@ impl Reason<'_> {
     }
 }
 
+/// How far a cause reaches.
+#[derive(Clone, Copy, Default)]
+pub struct Extent {
+    /// The files that hold a site or include one that does.
+    pub files: usize,
+    /// It would block a file, but each site lies under an `#if` that the build's options decide.
+    pub is_optional: bool,
+}
+
+/// Follows a message, for people.
+pub fn when(is_optional: bool) -> &'static str {
+    if is_optional { " (only with some build options)" } else { "" }
+}
+
 pub struct Statuses<'a> {
-    /// By rank, and among equals the widest first. Each has the number of files that hold or include a site.
-    pub causes: Vec<(Cause<'a>, usize)>,
+    /// By rank, and among equals the certain and the widest first.
+    pub causes: Vec<(Cause<'a>, Extent)>,
     /// For each of the summary's files, those that block it, and then the others by rank.
     pub reasons: Vec<Vec<Reason<'a>>>,
     /// Each file's place in the summary, by name.
@@ -98,7 +112,7 @@ impl<'a> Statuses<'a> {
             waiting.extend(above.filter(|&includer| !std::mem::replace(&mut has_cuda[includer], true)));
         }
 
-        let causes = causes.into_iter().map(|cause| (cause, 0)).collect();
+        let causes = causes.into_iter().map(|cause| (cause, Extent::default())).collect();
         let mut statuses = Self { causes, reasons: vec![Vec::new(); summary.files.len()], places, has_cuda };
         let mut counted = FxHashSet::default();
         for status in [Status::Blocked, Status::Review] {
@@ -106,9 +120,9 @@ impl<'a> Statuses<'a> {
                 statuses.spread(summary, &includers, number, status, &mut counted);
             }
         }
-        statuses
-            .causes
-            .sort_by_key(|(cause, files)| (cause.rank(), Reverse(*files), Reverse(cause.sites.len())));
+        statuses.causes.sort_by_key(|(cause, extent)| {
+            (cause.rank(), extent.is_optional, Reverse(extent.files), Reverse(cause.sites.len()))
+        });
         statuses
     }
 
@@ -121,23 +135,25 @@ impl<'a> Statuses<'a> {
         status: Status,
         counted: &mut FxHashSet<(usize, usize)>,
     ) {
-        let (cause, files) = &mut self.causes[number];
+        let (cause, extent) = &mut self.causes[number];
         let (own_status, blocks) = (Status::of(cause.first()), status == Status::Blocked);
         if blocks && own_status != Status::Blocked {
             return;
         }
         let sites = cause.sites.iter().filter_map(|site| Some((*self.places.get(site.file())?, *site)));
-        let is_optional =
-            |place: usize, site: &Diagnostic| summary.files[place].optional_lines.contains(&site.line);
+        let is_optional = |place: usize, site: &Diagnostic| {
+            !site.is_compilers() && summary.files[place].optional_lines.contains(&site.line)
+        };
         let mut waiting: VecDeque<_> =
             sites.filter(|(place, site)| !(blocks && is_optional(*place, site))).collect();
+        extent.is_optional |= blocks && waiting.is_empty();
         let mut seen = FxHashSet::default();
         while let Some((place, site)) = waiting.pop_front() {
             if !seen.insert(place) {
                 continue;
             }
             let is_new = counted.insert((place, number));
-            *files += usize::from(is_new);
+            extent.files += usize::from(is_new);
             if own_status == Status::Ready {
                 continue;
             }

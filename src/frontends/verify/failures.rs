@@ -21,6 +21,8 @@ use crate::toolchain::nvcc::quoted;
 const CAUSES_SHOWN: usize = 30;
 const PLACES_SHOWN: usize = 10;
 
+const WITHOUT_ADVICE: &str = "the compiler gave this error; `hipify-rs verify --verbose` shows its command";
+
 /// Where clang's message goes on to guesses and details that differ from place to place.
 const DETAILS: &[&str] = &["; did you mean", " (aka '"];
 
@@ -167,11 +169,7 @@ impl<'a> Failures<'a> {
                     column: 1,
                     subject: key.clone(),
                     message: key.clone(),
-                    advice: if advice.is_empty() {
-                        format!("The compiler says: {}", cause.message)
-                    } else {
-                        advice.clone()
-                    },
+                    advice: if advice.is_empty() { WITHOUT_ADVICE.into() } else { advice.clone() },
                     snippet,
                     highlight: 0..0,
                 });

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Prose, Snippet, Text};
 use crate::engine::diagnostic::{Diagnostic, Impact};
+use crate::report::status::{Extent, when};
 use crate::report::{Cause, Status, Statuses, counted, grouped};
 
 /// Under each heading.
@@ -30,7 +31,7 @@ pub fn write_causes(statuses: &Statuses<'_>, out: &mut impl Write) -> io::Result
     for (impact, heading, in_view) in SECTIONS {
         let causes: Vec<_> =
             statuses.causes.iter().filter(|(cause, _)| cause.first().impact == impact).collect();
-        for (number, (cause, files)) in causes.iter().take(MOST_CAUSES).enumerate() {
+        for (number, (cause, extent)) in causes.iter().take(MOST_CAUSES).enumerate() {
             if number == 0 {
                 write!(out, "<h3 class={}>{heading}</h3>", Status::of(cause.first()).name())?;
             } else if number == in_view {
@@ -40,7 +41,7 @@ pub fn write_causes(statuses: &Statuses<'_>, out: &mut impl Write) -> io::Result
                     grouped(causes.len() - number)
                 )?;
             }
-            write_cause(statuses, cause, *files, out)?;
+            write_cause(statuses, cause, *extent, out)?;
         }
         if causes.len() > MOST_CAUSES {
             out.write_all(b"<p class=cut>The rest are in report.json.</p>")?;
@@ -55,14 +56,14 @@ pub fn write_causes(statuses: &Statuses<'_>, out: &mut impl Write) -> io::Result
 fn write_cause(
     statuses: &Statuses<'_>,
     cause: &Cause<'_>,
-    files: usize,
+    extent: Extent,
     out: &mut impl Write,
 ) -> io::Result<()> {
     let (first, status) = (cause.first(), Status::of(cause.first()).name());
     write!(out, "<details class=\"cause {status}\"><summary><span>{}", Prose(first.message()))?;
     write_other_subjects(cause, out)?;
-    let (places, files) = (counted(cause.sites.len(), "place"), counted(files, "file"));
-    write!(out, "</span><small>{places}, affects {files}</small>")?;
+    let (places, files) = (counted(cause.sites.len(), "place"), counted(extent.files, "file"));
+    write!(out, "{}</span><small>{places}, affects {files}</small>", when(extent.is_optional))?;
     write!(out, "<span class=advice>{}</span></summary><ul>", Prose(first.advice()))?;
     for site in cause.sites.iter().take(MOST_SITES) {
         write!(out, "<li>{}{}", Link(statuses, site), Snippet(site))?;

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use super::causes::{Link, write_causes};
 use super::{Bodies, Prose, Text};
-use crate::report::status::Reason;
+use crate::report::status::{Reason, when};
 use crate::report::{Cause, Status, Statuses, Summary, counted, grouped};
 
 /// Those that need the most come first.
@@ -106,7 +106,7 @@ impl Page<'_> {
         for reason @ Reason { site, status } in further.take(MOST_INHERITED) {
             let (status, link, message) = (status.name(), Link(&self.statuses, site), Prose(site.message()));
             let through = if site.file == file.path { "" } else { "Through an include, " };
-            let when = if reason.is_optional() { " (only with some build options)" } else { "" };
+            let when = when(reason.is_optional());
             write!(out, "<div class=\"site {status}\">{through}{link}: {message}{when}</div>")?;
         }
         Bodies::write(place, body, out)?;
