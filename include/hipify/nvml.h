@@ -8,7 +8,9 @@
 #include "nvml/fields.h"
 #include "nvml/identity.h"
 #include "nvml/power.h"
+#include "nvml/samples.h"
 #include "nvml/sensors.h"
 #include "nvml/session.h"
+#include "nvml/throttling.h"
 
 #endif

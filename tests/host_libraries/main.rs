@@ -4,6 +4,7 @@
 mod common;
 mod cudnn;
 mod host_api;
+mod linear_algebra;
 mod nvml;
 mod nvtx;
 mod trainer;

@@ -219,7 +219,7 @@ def write_exports(library: Library, folders: list[Path]) -> None:
         "#define HIPIFY_NVML_EXPORTS_H",
         "#ifdef HIPIFY_NVML_LIBRARY",
         "",
-        *(f'#include "{part}.h"' for part in ("clocks", "fields", "identity")),
+        *(f'#include "{part}.h"' for part in ("identity", "samples", "throttling")),
         "",
         "static hipify_nvmlReturn_t hipify_nvmlUnsupported(void) { return HIPIFY_NVML_ERROR_NOT_SUPPORTED; }",
         "",

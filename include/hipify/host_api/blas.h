@@ -17,6 +17,4 @@
 #endif
 #include <hipblas/hipblas.h>
 
-#include "blas_compute_types.h"
-
 #endif

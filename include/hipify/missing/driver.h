@@ -201,8 +201,6 @@ struct hipify_missing_CUlogicalEndpointProp_struct { hipify_missing_CUlogicalEnd
 typedef hipify_missing_CUlogicalEndpointProp_struct hipify_missing_CUlogicalEndpointProp;
 typedef void (*hipify_missing_CUlogsCallback)(void *, hipify_missing_CUlogLevel, char *, size_t);
 typedef hipify_missing_CUlogsCallbackEntry_st *hipify_missing_CUlogsCallbackHandle;
-typedef enum hipify_missing_CUmemAllocationCompType_enum { hipify_missing_CU_MEM_ALLOCATION_COMP_NONE = 0, hipify_missing_CU_MEM_ALLOCATION_COMP_GENERIC = 1 } hipify_missing_CUmemAllocationCompType_enum;
-typedef hipify_missing_CUmemAllocationCompType_enum hipify_missing_CUmemAllocationCompType;
 typedef unsigned hipify_missing_CUmemAttach_flags_enum;
 typedef enum hipify_missing_CUmemDecompressAlgorithm_enum { hipify_missing_CU_MEM_DECOMPRESS_UNSUPPORTED = 0, hipify_missing_CU_MEM_DECOMPRESS_ALGORITHM_DEFLATE = 1, hipify_missing_CU_MEM_DECOMPRESS_ALGORITHM_SNAPPY = 2, hipify_missing_CU_MEM_DECOMPRESS_ALGORITHM_LZ4 = 4 } hipify_missing_CUmemDecompressAlgorithm_enum;
 typedef hipify_missing_CUmemDecompressAlgorithm_enum hipify_missing_CUmemDecompressAlgorithm;
@@ -556,8 +554,6 @@ HIPIFY_MISSING_FUNCTION(hipify_missing_cuFuncGetParamCount, 2, hipError_t)
 HIPIFY_MISSING_FUNCTION(hipify_missing_cuFuncGetParamInfo, 4, hipError_t)
 HIPIFY_MISSING_FUNCTION(hipify_missing_cuFuncIsLoaded, 2, hipError_t)
 HIPIFY_MISSING_FUNCTION(hipify_missing_cuFuncLoad, 1, hipError_t)
-HIPIFY_MISSING_FUNCTION(hipify_missing_cuFuncSetBlockShape, 4, hipError_t)
-HIPIFY_MISSING_FUNCTION(hipify_missing_cuFuncSetSharedSize, 2, hipError_t)
 HIPIFY_MISSING_FUNCTION(hipify_missing_cuGLCtxCreate, 3, hipError_t)
 HIPIFY_MISSING_FUNCTION(hipify_missing_cuGLCtxCreate_v2, 3, hipError_t)
 HIPIFY_MISSING_FUNCTION(hipify_missing_cuGLInit, 0, hipError_t)
@@ -592,9 +588,6 @@ HIPIFY_MISSING_FUNCTION(hipify_missing_cuKernelGetParamCount, 2, hipError_t)
 HIPIFY_MISSING_FUNCTION(hipify_missing_cuKernelGetParamInfo, 4, hipError_t)
 HIPIFY_MISSING_FUNCTION(hipify_missing_cuKernelSetAttribute, 4, hipError_t)
 HIPIFY_MISSING_FUNCTION(hipify_missing_cuKernelSetCacheConfig, 3, hipError_t)
-HIPIFY_MISSING_FUNCTION(hipify_missing_cuLaunch, 1, hipError_t)
-HIPIFY_MISSING_FUNCTION(hipify_missing_cuLaunchGrid, 3, hipError_t)
-HIPIFY_MISSING_FUNCTION(hipify_missing_cuLaunchGridAsync, 4, hipError_t)
 HIPIFY_MISSING_FUNCTION(hipify_missing_cuLaunchHostFunc_v2, 4, hipError_t)
 HIPIFY_MISSING_FUNCTION(hipify_missing_cuLibraryGetGlobal, 4, hipError_t)
 HIPIFY_MISSING_FUNCTION(hipify_missing_cuLibraryGetManaged, 4, hipError_t)
@@ -642,11 +635,7 @@ HIPIFY_MISSING_FUNCTION(hipify_missing_cuMulticastGetGranularity, 3, hipError_t)
 HIPIFY_MISSING_FUNCTION(hipify_missing_cuMulticastUnbind, 4, hipError_t)
 HIPIFY_MISSING_FUNCTION(hipify_missing_cuOccupancyMaxActiveClusters, 3, hipError_t)
 HIPIFY_MISSING_FUNCTION(hipify_missing_cuOccupancyMaxPotentialClusterSize, 3, hipError_t)
-HIPIFY_MISSING_FUNCTION(hipify_missing_cuParamSetSize, 2, hipError_t)
 HIPIFY_MISSING_FUNCTION(hipify_missing_cuParamSetTexRef, 3, hipError_t)
-HIPIFY_MISSING_FUNCTION(hipify_missing_cuParamSetf, 3, hipError_t)
-HIPIFY_MISSING_FUNCTION(hipify_missing_cuParamSeti, 3, hipError_t)
-HIPIFY_MISSING_FUNCTION(hipify_missing_cuParamSetv, 4, hipError_t)
 HIPIFY_MISSING_FUNCTION(hipify_missing_cuStreamBeginCaptureToCig, 2, hipError_t)
 HIPIFY_MISSING_FUNCTION(hipify_missing_cuStreamBeginRecaptureToGraph, 5, hipError_t)
 HIPIFY_MISSING_FUNCTION(hipify_missing_cuStreamEndCaptureToCig, 1, hipError_t)

@@ -50,7 +50,9 @@ static inline hipify_nvmlReturn_t hipify_nvmlDeviceGetMemoryInfo_v2(hipify_nvmlD
 static inline hipify_nvmlReturn_t hipify_nvmlDeviceGetComputeRunningProcesses_v2(
     hipify_nvmlDevice_t device, unsigned* count, hipify_nvmlProcessInfo_t* processes) {
   HIPIFY_NVML_TRY(hipify_nvml_check(device, count));
-#if HIPIFY_SMI_GENERATION >= 24
+// Until ROCm 6.1.0, whose library is 24.5.0, the list held only the processes' numbers.
+#if HIPIFY_SMI_GENERATION > 24 || \
+    (HIPIFY_SMI_GENERATION == 24 && AMDSMI_LIB_VERSION_MAJOR * 100 + AMDSMI_LIB_VERSION_MINOR > 500)
   uint32_t running = 0, room = processes ? *count : 0;
   amdsmi_status_t status = amdsmi_get_gpu_process_list(device->processor, &running, NULL);
   if (status != AMDSMI_STATUS_OUT_OF_RESOURCES) HIPIFY_SMI_TRY(status);

@@ -19,6 +19,10 @@ pub fn translate(cx: &mut Context<'_>, at: usize, name: &str, entry: &Entry<'_>,
     // A test such as `#ifdef NAME` asks for the feature, and must still find it absent.
     let is_tested =
         cx.source.directive_of(at).is_some_and(|line| directive_name(cx.tokens, line) != b"define");
+    // A global that holds the function's address would get as far as the loader of a shared library.
+    let is_bare =
+        || cx.tokens.enclosing(at).is_none() && !cx.tokens.in_directive(at) && !cx.tokens.is_called(at);
+    let missing = missing.filter(|missing| !(missing.is_function && is_bare()));
     if let Some(missing) = missing.filter(|_| !is_tested) {
         cx.need_header(missing.header);
         cx.rename(at, missing.target, ChangeKind::Name, Some(entry.library));
