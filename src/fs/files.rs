@@ -100,3 +100,20 @@ pub fn replace_file(path: &Path, bytes: &[u8], model: &Path) -> Result<()> {
     }
     written.writing(path)
 }
+
+/// Finds early what would stop [`replace_file`], so that a run can fail before it has changed anything.
+#[cfg(feature = "cli")]
+pub fn refuse_unwritable(path: &Path) -> Result<()> {
+    let path = &links::behind_link(path);
+    match fs::metadata(path) {
+        Ok(found) if found.is_dir() => {
+            return Err(io::Error::from(io::ErrorKind::IsADirectory)).writing(path);
+        }
+        Ok(_) if !links::is_stored_file(path) => return Ok(()),
+        Err(cause) if cause.kind() != io::ErrorKind::NotFound => return Err(cause).writing(path),
+        _ => {}
+    }
+    let folder = Path::new(".").join(path);
+    let folder = folder.ancestors().skip(1).find(|folder| folder.exists()).unwrap_or(Path::new("."));
+    tempfile::tempfile_in(folder).map(drop).writing(path)
+}

@@ -22,7 +22,7 @@ pub use stamp::{Stamp, read_stamped};
 pub use tree_path::{OWN_FOLDER, TreePath};
 #[cfg(feature = "cli")]
 pub use {
-    files::{read_opened_source, replace_file},
+    files::{read_opened_source, refuse_unwritable, replace_file},
     links::{behind_link, is_stored_file},
     paths::{real, tree_root},
 };

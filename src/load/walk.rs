@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::ffi::{OsStr, OsString};
 use std::fs::{self, FileType};
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
@@ -86,11 +86,12 @@ impl Walk<'_> {
         if !self.takes_all {
             folder.rules = folder.rules.within(&folder.real, has(".git"), has(".gitignore"));
         }
-        let file_count = self.inputs.files.len();
         for (name, kind) in &entries {
             self.entry(&folder, name, *kind, &has, waiting)?;
         }
-        if folder.bulk.is_none() || self.inputs.files.len() > file_count {
+        // A new file in a build's folder changes nothing until a source includes it.
+        let holds_output = self.output.as_ref().is_some_and(|output| output.starts_with(&folder.real));
+        if folder.bulk.is_none_or(|bulk| bulk != Bulk::BuildFolder && !holds_output) {
             self.inputs.folders.push(folder.path);
         }
         Ok(())
@@ -129,9 +130,8 @@ impl Walk<'_> {
             return Ok(());
         }
         let (is_link, unresolved) = (kind.is_symlink(), folder.real.join(name));
-        let (kind, real) = match is_link
-            .then(|| Ok::<_, std::io::Error>((fs::metadata(&path)?, fs::canonicalize(&path)?)))
-        {
+        let follow = || -> io::Result<_> { Ok((fs::metadata(&path)?, fs::canonicalize(&path)?)) };
+        let (kind, real) = match is_link.then(follow) {
             None => (kind, unresolved.clone()),
             Some(Ok((metadata, real))) => (metadata.file_type(), real),
             Some(Err(cause)) if cause.kind() == ErrorKind::PermissionDenied && folder.bulk.is_none() => {
@@ -159,8 +159,8 @@ impl Walk<'_> {
         } else if is_link && folder.real.starts_with(&real) {
             self.inputs.pass_over(&in_tree, false);
             self.skip(folder, path, LOOP);
-        } else if let Some(bulk) = bulk.filter(|_| is_link) {
-            self.leave_out(&path, &in_tree, bulk);
+        } else if is_link && bulk == Some(Bulk::BuildFolder) {
+            self.inputs.pass_over(&in_tree, true);
         } else {
             let (is_linked, rules) = (is_link || folder.is_linked, folder.rules.clone());
             let inner = Folder { path, in_tree, real, is_named: false, is_linked, bulk, rules };
@@ -227,7 +227,7 @@ impl Walk<'_> {
 }
 
 /// Sorted by name.
-fn entries(folder: &Path) -> std::io::Result<Vec<(OsString, FileType)>> {
+fn entries(folder: &Path) -> io::Result<Vec<(OsString, FileType)>> {
     let named = |entry: fs::DirEntry| Ok((entry.file_name(), entry.file_type()?));
     let mut entries =
         fs::read_dir(folder)?.map(|entry| entry.and_then(named)).collect::<Result<Vec<_>, _>>()?;

@@ -4,7 +4,7 @@ use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use crate::error::{Error, Result};
 use crate::fs::depfile::{Rule, is_speakable};
-use crate::fs::{behind_link, is_stored_file, read_source, write_if_changed};
+use crate::fs::{behind_link, is_stored_file, read_source, refuse_unwritable, write_if_changed};
 use crate::load::Inputs;
 use crate::load::config::Config;
 
@@ -15,6 +15,7 @@ const ALWAYS: &[u8] = b".hipify-always-run";
 /// A slip of the hand mustn't turn a source or a Makefile into a depfile.
 pub fn refuse_early(path: &Path, target: &Path) -> Result<()> {
     target_name(target)?;
+    refuse_unwritable(path)?;
     if !is_stored_file(path) || path.extension().is_some_and(|extension| extension == "d") {
         return Ok(());
     }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::engine::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
-use crate::fs::{Digest, behind_link, is_stored_file, real, write_if_changed};
+use crate::fs::{Digest, behind_link, is_stored_file, real, refuse_unwritable, write_if_changed};
 use crate::load::config::read_text;
 
 const FORMAT: u32 = 1;
@@ -110,13 +110,18 @@ impl Baseline {
         Ok(Self::count(entries.into_iter().map(|entry| (entry.key, entry.count))))
     }
 
-    /// Writes one entry a line, sorted, so that a review shows what came and went.
-    pub fn write(self, path: &Path) -> Result<()> {
+    /// Call it before anything is written.
+    pub fn refuse_other_file(path: &Path) -> Result<()> {
         let foreign = || Error::at(path, "it is not a baseline, so it is not overwritten");
         // A slip of the hand mustn't turn a source file into a baseline.
         if is_stored_file(path) && !is_replaceable(&read_text(path).map_err(|_| foreign())?) {
             return Err(foreign());
         }
+        refuse_unwritable(path)
+    }
+
+    /// Writes one entry a line, sorted, so that a review shows what came and went.
+    pub fn write(self, path: &Path) -> Result<()> {
         let line = |(key, count)| {
             format!("\n  {}", serde_json::to_string(&Known { key, count }).unwrap_or_default())
         };

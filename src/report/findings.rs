@@ -41,7 +41,9 @@ impl Choices {
             }
             (None, false) => BaselineUse::None,
             (Some(path), false) => BaselineUse::Read(path.clone(), Baseline::read(path)?),
-            (Some(path), true) => BaselineUse::Write(path.clone()),
+            (Some(path), true) => {
+                Baseline::refuse_other_file(path).map(|()| BaselineUse::Write(path.clone()))?
+            }
         };
         Ok(Policy { choices: self.clone(), levels, baseline })
     }
