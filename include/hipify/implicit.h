@@ -4,6 +4,7 @@
 #define HIPIFY_IMPLICIT_H
 
 #include "host.h"
+#include "thrust_system.h"
 
 #if defined(__HIP__)
 #include "lenient.h"

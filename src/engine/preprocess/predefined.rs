@@ -73,7 +73,7 @@ impl Predefined {
         Some(match name {
             b"__NVCC__" => Self::Nvcc,
             b"__CUDACC__" => Self::Cudacc,
-            b"__CUDA_ARCH__" => Self::Arch,
+            b"__CUDA_ARCH__" | b"CUB_PTX_ARCH" => Self::Arch,
             b"HIPIFY_CUDA_ARCH" => Self::TranslatedArch,
             b"NCCL_VERSION" => Self::NcclVersionOf,
             b"__clang__" => Self::Clang,

@@ -27,6 +27,7 @@ const RULES: &[fn(&mut Context<'_>)] = &[
     api::member_arguments::apply,
     guards::amd_port::apply,
     guards::macros::apply,
+    guards::brought_headers::apply,
     guards::host_pass::apply,
     guards::device_bodies::apply,
     guards::lost_kernels::apply,

@@ -1,6 +1,7 @@
 //! Rules that make the translation take the `#if` branches that nvcc takes.
 
 pub mod amd_port;
+pub mod brought_headers;
 pub mod device_bodies;
 pub mod host_pass;
 pub mod lost_kernels;
