@@ -74,14 +74,64 @@ function(_hipify_rs_start)
   _hipify_rs_library(nvtx3 nvToolsExt)
   _hipify_rs_library(toolkit culibos)
 
+  _hipify_rs_describe_toolkit("${config}")
+
   # From CMake 3.24 on, the project's own find_package(CUDAToolkit) can stay.
   if(CMAKE_FIND_PACKAGE_REDIRECTS_DIR)
-    file(WRITE "${CMAKE_FIND_PACKAGE_REDIRECTS_DIR}/cudatoolkit-config.cmake"
-      "set(CUDAToolkit_INCLUDE_DIRS \"\${HIPIFY_RS_ROCM_INCLUDE_DIR}\")\n")
+    file(WRITE "${CMAKE_FIND_PACKAGE_REDIRECTS_DIR}/cudatoolkit-config.cmake" "_hipify_rs_set_variables()\n")
+    get_property(version GLOBAL PROPERTY HIPIFY_RS_CUDA_VERSION)
     file(WRITE "${CMAKE_FIND_PACKAGE_REDIRECTS_DIR}/cudatoolkit-config-version.cmake"
-      "set(PACKAGE_VERSION_COMPATIBLE TRUE)\n")
+      "set(PACKAGE_VERSION ${version})\nset(PACKAGE_VERSION_COMPATIBLE TRUE)\n")
   endif()
 endfunction()
+
+# Learns the release that the code is told it has, and makes a toolkit for the project's own commands.
+function(_hipify_rs_describe_toolkit config)
+  set(run "${CMAKE_COMMAND}" -E env "HIPCXX=${CMAKE_HIP_COMPILER}")
+  if(config)
+    list(APPEND run "HIPIFY_CONFIG=${config}")
+  endif()
+  execute_process(COMMAND ${run} "${HIPIFY_RS_EXECUTABLE}" nvcc --version
+    WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" OUTPUT_VARIABLE said COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX MATCH " V([0-9.]+)" said "${said}")
+  set(version "${CMAKE_MATCH_1}")
+  set_property(GLOBAL PROPERTY HIPIFY_RS_CUDA_VERSION "${version}")
+
+  set(root "${CMAKE_BINARY_DIR}/CMakeFiles/hipify-rs-toolkit")
+  set(archs ${CMAKE_HIP_ARCHITECTURES})
+  list(FILTER archs INCLUDE REGEX "^gfx")
+  list(TRANSFORM archs PREPEND --arch=)
+  execute_process(COMMAND ${run} "${HIPIFY_RS_EXECUTABLE}" toolkit "${root}" --cuda-version ${version} ${archs}
+    RESULT_VARIABLE status ERROR_VARIABLE error)
+  if(status EQUAL 0)
+    set_property(GLOBAL PROPERTY HIPIFY_RS_TOOLKIT "${root}")
+  else()
+    message(STATUS "CMAKE_CUDA_COMPILER and CUDAToolkit_BIN_DIR stay unset: ${error}")
+  endif()
+endfunction()
+
+# The variables by which projects choose flags and features. CMAKE_CUDA_COMPILER_LOADED is not among them:
+# CMake's own modules, such as FindOpenMP, would then try to compile in a language that isn't enabled.
+macro(_hipify_rs_set_variables)
+  get_property(CUDAToolkit_VERSION GLOBAL PROPERTY HIPIFY_RS_CUDA_VERSION)
+  string(REGEX MATCH "^([0-9]+)[.]([0-9]+)[.]([0-9]+)" CMAKE_CUDA_COMPILER_VERSION "${CUDAToolkit_VERSION}")
+  set(CUDAToolkit_VERSION_MAJOR "${CMAKE_MATCH_1}")
+  set(CUDAToolkit_VERSION_MINOR "${CMAKE_MATCH_2}")
+  set(CUDAToolkit_VERSION_PATCH "${CMAKE_MATCH_3}")
+  set(CMAKE_CUDA_COMPILER_ID NVIDIA)
+  set(CUDAToolkit_INCLUDE_DIRS "${HIPIFY_RS_ROCM_INCLUDE_DIR}")
+  set(CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES "${HIPIFY_RS_ROCM_INCLUDE_DIR}")
+  get_property(CUDAToolkit_TARGET_DIR GLOBAL PROPERTY HIPIFY_RS_TOOLKIT)
+  if(CUDAToolkit_TARGET_DIR)
+    set(CUDAToolkit_LIBRARY_ROOT "${CUDAToolkit_TARGET_DIR}")
+    set(CUDAToolkit_LIBRARY_DIR "${CUDAToolkit_TARGET_DIR}/lib64")
+    set(CUDAToolkit_BIN_DIR "${CUDAToolkit_TARGET_DIR}/bin")
+    set(CUDAToolkit_NVCC_EXECUTABLE "${CUDAToolkit_BIN_DIR}/nvcc")
+    if(NOT CMAKE_CUDA_COMPILER)
+      set(CMAKE_CUDA_COMPILER "${CUDAToolkit_NVCC_EXECUTABLE}")
+    endif()
+  endif()
+endmacro()
 
 function(_hipify_rs_library name link_name)
   get_property(twin GLOBAL PROPERTY HIPIFY_RS_TWIN_${link_name})
@@ -320,4 +370,5 @@ if(NOT _hipify_rs_started)
   _hipify_rs_start()
   cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL _hipify_rs_finish)
 endif()
+_hipify_rs_set_variables()
 cmake_policy(POP)

@@ -38,17 +38,20 @@ def _installed_program() -> str:
 
 
 def call(message: dict[str, Any]) -> dict[str, Any]:
+    answer: dict[str, Any] = json.loads(run(["hipify-torch", "--python-call"], json.dumps(message).encode()))
+    return answer
+
+
+def run(arguments: list[str], given: bytes = b"") -> bytes:
     """The program's answer. Its warnings go to `sys.stderr`, where notebooks and loggers see them too."""
-    command = [find_program(), "hipify-torch", "--python-call"]
-    run = subprocess.run(command, input=json.dumps(message).encode(), capture_output=True, check=False)
-    said = run.stderr.decode(errors="replace")
-    if run.returncode != 0:
+    done = subprocess.run([find_program(), *arguments], input=given, capture_output=True, check=False)
+    said = done.stderr.decode(errors="replace")
+    if done.returncode != 0:
         raise InputError(
-            said.strip().removeprefix("error: ") or f"{_NAME} ended with status {run.returncode}"
+            said.strip().removeprefix("error: ") or f"{_NAME} ended with status {done.returncode}"
         )
     say(said, sys.stderr)
-    answer: dict[str, Any] = json.loads(run.stdout)
-    return answer
+    return done.stdout
 
 
 def say(text: str, stream: Any) -> None:

@@ -16,15 +16,19 @@ CLANG_FLAGS = ["-fno-strict-aliasing", "-fno-strict-return", "-Xclang", "-no-ena
 def install() -> None:
     """Makes `torch.utils.cpp_extension`, and all that builds through it, translate with hipify-rs.
 
+    It also turns the flags that an extension gives to nvcc into clang's.
     It lasts for this process. It does nothing where PyTorch isn't installed, and a CUDA build of
     PyTorch never translates, so a `setup.py` can call it on every platform.
     """
+    from ._flags import convert_in
     from ._hipify import hipify
 
     if _torch_folder() is not None:
         # Callers look the function up in this module at each use.
         module: Any = importlib.import_module("torch.utils.hipify.hipify_python")
         module.hipify = hipify
+    if rocm_release() is not None and importlib.util.find_spec("torch.utils.cpp_extension"):
+        convert_in(importlib.import_module("torch.utils.cpp_extension"))
 
 
 def pass_clang_flags() -> None:

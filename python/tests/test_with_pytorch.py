@@ -13,6 +13,7 @@ from project import SOURCES, ProjectTest
 
 import hipify_rs
 
+setuptools: Any = importlib.import_module("setuptools")
 theirs: Any = importlib.import_module("torch.utils.hipify.hipify_python")
 extension: Any = importlib.import_module("torch.utils.cpp_extension")
 their_hipify = theirs.hipify
@@ -104,6 +105,43 @@ class Installed(ProjectTest):
         device = [hipcc, *extension.COMMON_HIPCC_FLAGS, "--offload-device-only", "-c", "csrc/scale_hip.hip"]
         for command in (device, ["g++", "-std=c++17", "-c", "csrc/binding_hip.cpp"]):
             subprocess.run([*command, *flags, "-o", os.devnull], check=True)
+
+    def test_flags_for_nvcc_reach_hipcc_as_clangs(self) -> None:
+        flags = [
+            "-O3",
+            "--use_fast_math",
+            "--expt-relaxed-constexpr",
+            "-gencode",
+            "arch=compute_80,code=sm_80",
+        ]
+        built = setuptools.Extension("scale", ["a.hip"], extra_compile_args={"nvcc": flags})
+        command = extension.BuildExtension(setuptools.Distribution({"ext_modules": [built]}))
+        command.extensions = [built]
+        hipify_rs.install()
+        # PyTorch's own method starts by checking the compiler, and there is no libtorch to go on with.
+        with (
+            mock.patch.object(command, "_check_abi", side_effect=LookupError),
+            self.assertRaises(LookupError),
+        ):
+            command.build_extensions()
+        converted = built.extra_compile_args["nvcc"]
+        self.assertEqual(converted.count("-fgpu-approx-transcendentals"), 1)
+        self.write("empty.hip", "")
+        hipcc = Path(os.environ["ROCM_HOME"]).parent / "bin/hipcc"
+        subprocess.run([hipcc, *converted, "-fsyntax-only", "empty.hip"], check=True)
+
+        with (
+            mock.patch.object(extension, "_write_ninja_file") as write,
+            mock.patch.object(extension, "_get_rocm_arch_flags", return_value=[]),
+            mock.patch.object(extension, "_prepare_ldflags", return_value=[]),
+            mock.patch.object(extension, "get_compiler_abi_compatibility_and_version"),
+            mock.patch.object(extension, "verify_ninja_availability"),
+            mock.patch.object(extension, "_run_ninja_build"),
+            mock.patch.object(extension, "_import_module_from_library"),
+        ):
+            extension.load("flags", list(SOURCES), extra_cuda_cflags=flags, build_directory=str(self.build))
+        self.assertEqual(write.call_args.kwargs["cuda_cflags"].count("-fgpu-approx-transcendentals"), 1)
+        self.assertNotIn("--use_fast_math", write.call_args.kwargs["cuda_cflags"])
 
     def test_load_builds_our_outputs_and_cleans_up(self) -> None:
         def build(sources: list[str], **_: object) -> None:

@@ -6,6 +6,7 @@ mod manual;
 mod scan;
 mod settings;
 mod threads;
+mod toolkit;
 mod torch;
 mod translate;
 mod verify;
@@ -16,6 +17,7 @@ use std::path::Path;
 use clap::{Parser, Subcommand};
 
 use crate::error::Result;
+use crate::frontends::toolkit::host_compiler;
 use crate::frontends::{Exit, amd_tools, cmake, nvcc, nvml, wrap};
 use crate::report::terminal;
 
@@ -32,6 +34,7 @@ struct Cli {
 
 const AFTER_HELP: &str = "\
 Examples:
+  hipify-rs toolkit ~/cuda-for-amd  Make a CUDA toolkit that builds for AMD GPUs
   hipify-rs src -o build/hip/src    Translate a tree
   hipify-rs kernel.cu --stdout      Translate one file
   hipify-rs scan src                See what a port needs
@@ -45,6 +48,7 @@ Exit status: 0 done, warnings included; 1 a check failed; 2 the run could not be
 /// Each subcommand is a module with an `Args` and a `run`.
 #[derive(Subcommand)]
 enum Command {
+    Toolkit(toolkit::Args),
     Scan(Box<scan::Args>),
     Verify(Box<verify::Args>),
     Explain(Box<explain::Args>),
@@ -63,6 +67,7 @@ impl Cli {
                 threads::start(self.translate.sources.jobs, prepare_thread);
                 translate::run(self.translate)
             }
+            Some(Command::Toolkit(args)) => toolkit::run(args),
             Some(Command::Scan(args)) => {
                 threads::start(args.sources.jobs, prepare_thread);
                 scan::run(*args)
@@ -84,6 +89,8 @@ type FrontEnd = fn(&[OsString]) -> Result<Exit>;
 /// Stand-ins for other tools: the name of a link to this program, and the word that selects it without one.
 const FRONT_ENDS: &[(&str, Option<&str>, FrontEnd)] = &[
     ("nvcc", Some("nvcc"), nvcc::run),
+    ("nvcc-flags", Some("nvcc-flags"), nvcc::convert_flags),
+    (host_compiler::WORD, Some(host_compiler::WORD), host_compiler::run),
     ("hipify-perl", Some("perl"), amd_tools::perl::run),
     ("hipexamine-perl.sh", None, amd_tools::perl::examine),
     ("hipconvertinplace-perl.sh", None, amd_tools::perl::convert_in_place),

@@ -7,6 +7,7 @@ mod build_system;
 pub mod cargo;
 #[cfg(feature = "cli")]
 pub mod cmake;
+mod cuda_api;
 #[cfg(feature = "cli")]
 mod exit;
 #[cfg(feature = "cli")]
@@ -20,6 +21,8 @@ pub mod rtc;
 pub mod scan;
 #[cfg(feature = "cli")]
 pub mod standard_output;
+#[cfg(feature = "cli")]
+pub mod toolkit;
 #[cfg(feature = "cli")]
 pub mod torch;
 #[cfg(feature = "cli")]

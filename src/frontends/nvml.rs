@@ -11,7 +11,7 @@ use crate::engine::options::Options;
 use crate::error::{Error, Result};
 use crate::fs::{Attempt, absolute};
 use crate::report::terminal;
-use crate::toolchain::joined;
+use crate::toolchain::{c_compiler, joined};
 
 const LIBRARY: &str = "libnvidia-ml.so.1";
 /// A symbol that only our library has.
@@ -67,10 +67,8 @@ fn rocm() -> Result<Option<PathBuf>> {
 }
 
 fn compiler() -> Result<Command> {
-    let named = env::var("CC").unwrap_or_default();
-    let mut words = named.split_whitespace();
-    let mut command = Command::new(words.next().unwrap_or("cc"));
-    command.args(words).args(["-shared", "-fPIC", "-O2", "-pthread", "-DHIPIFY_NVML_LIBRARY"]);
+    let mut command = c_compiler();
+    command.args(["-shared", "-fPIC", "-O2", "-pthread", "-DHIPIFY_NVML_LIBRARY"]);
     command.arg(format!("-Wl,-soname,{LIBRARY},--no-undefined"));
     if let Some(root) = rocm()? {
         command.arg(joined("-I", &root.join("include")));

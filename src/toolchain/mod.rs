@@ -20,6 +20,7 @@ pub use jobs::Jobs;
 pub use language::Language;
 pub use targets::Targets;
 
+use crate::engine::version::Version;
 use crate::error::Result;
 
 /// The environment variables that choose the compiler, its libraries and the GPUs.
@@ -97,15 +98,53 @@ impl Compiler {
         self.own_folders(&["include", "usr/include"]).next().or_else(unpacked)
     }
 
+    /// The same, also where a compiler looks there anyway.
+    pub fn headers(&self) -> Option<PathBuf> {
+        self.include_folder()
+            .or_else(|| Some(PathBuf::from("/usr/include")).filter(|folder| folder.join("hip").is_dir()))
+    }
+
+    /// That of HIP's headers.
+    pub fn release(&self) -> Option<Version> {
+        let header = std::fs::read_to_string(self.headers()?.join("hip/hip_version.h")).ok()?;
+        let part = |name| u16::try_from(defined_number(&header, name)?).ok();
+        Some(Version::new(part("HIP_VERSION_MAJOR")?, part("HIP_VERSION_MINOR")?))
+    }
+
     /// Where ROCm's libraries are, unless the linker looks there anyway.
     pub fn library_folders(&self) -> Vec<PathBuf> {
         self.own_folders(&["lib", "lib64"]).collect()
+    }
+
+    /// The OpenMP runtime that this compiler's host code calls.
+    pub fn openmp_library(&self) -> Option<PathBuf> {
+        let asked = self.command().arg("-print-resource-dir").output().ok()?;
+        let resources = PathBuf::from(String::from_utf8(asked.stdout).ok()?.trim_end());
+        resources.ancestors().take(3).map(|folder| folder.join("libomp.so")).find(|file| file.is_file())
     }
 
     fn own_folders<'a>(&'a self, names: &'a [&str]) -> impl Iterator<Item = PathBuf> + 'a {
         let rocm = self.rocm.iter().filter(|rocm| *rocm != Path::new("/usr"));
         rocm.flat_map(|rocm| names.iter().map(|name| rocm.join(name))).filter(|folder| folder.is_dir())
     }
+}
+
+/// A file that only a toolkit of ours has. It holds the settings that apply where a project's own don't say.
+pub const TOOLKIT_SETTINGS: &str = "hipify-defaults.toml";
+
+/// The folders of `PATH`, less those whose compilers are our own scripts.
+pub fn outer_path() -> Vec<PathBuf> {
+    let folders = variable("PATH").into_iter().flat_map(|path| Vec::from_iter(env::split_paths(&path)));
+    folders.filter(|folder| !folder.with_file_name(TOOLKIT_SETTINGS).is_file()).collect()
+}
+
+/// The one in `CC`, or else `cc`.
+pub fn c_compiler() -> Command {
+    let named = env::var("CC").unwrap_or_default();
+    let mut words = named.split_whitespace();
+    let mut command = Command::new(words.next().unwrap_or("cc"));
+    command.args(words);
+    command
 }
 
 /// A flag and its path as one argument, such as `-Iinclude`.
@@ -117,4 +156,12 @@ pub fn joined(flag: &str, path: &Path) -> OsString {
 
 fn variable(name: &str) -> Option<OsString> {
     env::var_os(name).filter(|value| !value.is_empty())
+}
+
+/// The value in a header's `#define NAME 12`.
+pub fn defined_number(header: &str, name: &str) -> Option<u32> {
+    header.lines().find_map(|line| {
+        let mut words = line.trim_start().strip_prefix('#')?.split_whitespace();
+        (words.next()? == "define" && words.next()? == name).then(|| words.next()?.parse().ok())?
+    })
 }

@@ -1,6 +1,6 @@
 //! Finds the HIP compiler, and the ROCm installation that goes with it.
 
-use std::env::{self, consts::EXE_SUFFIX};
+use std::env::consts::EXE_SUFFIX;
 use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -33,7 +33,7 @@ impl Search {
         Self {
             hipcxx: variable("HIPCXX"),
             rocm_path: variable("ROCM_PATH").map(|path| absolute(path.into())),
-            path: variable("PATH").map(|path| env::split_paths(&path).collect()).unwrap_or_default(),
+            path: super::outer_path(),
             usual_roots: vec!["/opt/rocm".into(), "/usr".into()],
         }
     }
@@ -47,7 +47,11 @@ impl Search {
             None => (self.unnamed()?, Vec::new()),
         };
         let program = absolute(program);
-        let rocm = self.rocm_path.clone().or_else(|| installation_of(&program));
+        let rocm = self
+            .rocm_path
+            .clone()
+            .or_else(|| installation_of(&program))
+            .or_else(|| behind_launcher(&program));
         Ok(Compiler { program, flags, rocm })
     }
 
@@ -127,11 +131,44 @@ fn installation_of(program: &Path) -> Option<PathBuf> {
     fs::canonicalize(program).ok()?.ancestors().skip(2).take(3).find(|root| has_hip(root)).map(Path::to_owned)
 }
 
+/// pip puts a script into `bin`, and ROCm among the packages. Only the `devel` one has every header and library.
+fn behind_launcher(program: &Path) -> Option<PathBuf> {
+    let prefix = fs::canonicalize(program).ok()?.parent()?.parent()?.to_owned();
+    let inside =
+        |folder: PathBuf| fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let is_python = |folder: &PathBuf| {
+        folder.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"python3"))
+    };
+    let pythons = ["lib", "lib64"].into_iter().flat_map(|name| inside(prefix.join(name))).filter(is_python);
+    let sites: Vec<_> =
+        pythons.flat_map(|python| ["site-packages", "dist-packages"].map(|name| python.join(name))).collect();
+    let mut roots = ["_rocm_sdk_devel", "_rocm_sdk_core"]
+        .iter()
+        .flat_map(|package| sites.iter().map(move |site| site.join(package)));
+    roots.find(|root| has_hip(root))
+}
+
 #[cfg(all(test, unix))]
 mod tests {
     use std::os::unix::fs::PermissionsExt;
 
     use super::*;
+
+    #[test]
+    fn a_rocm_from_pip_is_found_behind_its_launcher() {
+        let folder = tempfile::tempdir().unwrap();
+        let prefix = folder.path().canonicalize().unwrap().join("[venv]");
+        let package = |name| prefix.join("lib/python3.12/site-packages").join(name);
+        fs::create_dir_all(prefix.join("bin")).unwrap();
+        fs::write(prefix.join("bin/amdclang++"), "#!/bin/python\n").unwrap();
+        fs::set_permissions(prefix.join("bin/amdclang++"), fs::Permissions::from_mode(0o755)).unwrap();
+        for name in ["_rocm_sdk_core", "_rocm_sdk_devel"] {
+            fs::create_dir_all(package(name).join("include/hip")).unwrap();
+            fs::write(package(name).join("include/hip/hip_runtime.h"), "").unwrap();
+            let found = Search { path: vec![prefix.join("bin")], ..Search::default() }.compiler().unwrap();
+            assert_eq!(found.include_folder(), Some(package(name).join("include")));
+        }
+    }
 
     #[test]
     fn the_compiler_is_found_in_order() {

@@ -2,6 +2,7 @@
 #ifndef HIPIFY_DEVICE_BF16_H
 #define HIPIFY_DEVICE_BF16_H
 
+#include "bf16_libgcc.h"
 #include "fp16.h"
 #include "odd.h"
 

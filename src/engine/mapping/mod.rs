@@ -121,6 +121,12 @@ impl Mappings {
         self.facts(self.find(feature_key(feature).as_bytes())?).last().map(|(fact, _)| fact.value)
     }
 
+    /// The headers that the built-in files list by their whole names.
+    pub fn header_names(&self) -> impl Iterator<Item = &'static str> {
+        let start = header_key("");
+        BUILT_IN.keys().filter_map(move |key| key.strip_prefix(&start))
+    }
+
     /// The entry of a toolkit header, given as an include spells it.
     pub fn header(&self, path: &str) -> Option<Entry<'_>> {
         let exact = self.find(header_key(path).as_bytes()).and_then(|known| self.entry(known, ""));

@@ -165,6 +165,13 @@ impl<'a> Table<'a> {
         }
     }
 
+    /// Every key, in no particular order.
+    pub fn keys(self) -> impl Iterator<Item = &'a str> {
+        let slots = 0..self.at(FILTER_BYTES).number().unwrap_or(0);
+        let offsets = slots.filter_map(move |index| self.at(FILTER_BYTES + 8 + index * 8).number());
+        offsets.filter(|&offset| offset != 0).filter_map(move |offset| self.at(offset).text())
+    }
+
     /// Whether some fact holds for the key outside any namespace.
     pub fn has_plain_fact(&self, record: Record) -> bool {
         self.at(record.0 as usize).number() == Some(1)

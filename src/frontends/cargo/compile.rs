@@ -9,8 +9,10 @@ use std::{env, fs};
 use super::record::Record;
 use super::{Build, Output, script, translate};
 use crate::engine::clang_flags;
+use crate::engine::options::Options;
 use crate::error::{Error, Result};
-use crate::fs::{Attempt, Digest, Fingerprint, OWN_FOLDER, TreePath, read_source};
+use crate::frontends::cuda_api::Library;
+use crate::fs::{Attempt, Digest, Fingerprint, OWN_FOLDER, TreePath, read_source, write_if_changed};
 use crate::toolchain::{self, Compiler, Language, Targets, joined};
 
 const RELOCATABLE: &str = "-fgpu-rdc";
@@ -51,6 +53,9 @@ pub fn library(build: &Build, name: &str) -> Result<Output> {
 
     let archived = session.cc().cpp(true).out_dir(&folder).objects(objects).try_compile(name);
     archived.map_err(|cause| Error::new(format!("cannot make the library {name}: {cause}")))?;
+    if build.compiling.links_cudart {
+        session.build_cudart(&folder)?;
+    }
     for folder in session.compiler.library_folders() {
         build.cargo().say("rustc-link-search", format_args!("native={}", folder.display()));
     }
@@ -176,6 +181,19 @@ impl<'a> Session<'a> {
             record.add(object.clone(), *recipe)
         })?;
         Ok(objects)
+    }
+
+    fn build_cudart(&self, folder: &Path) -> Result<()> {
+        let (source, mut cc) = (folder.join("cudart.c"), self.cc());
+        let options = Options {
+            rocm: self.compiler.release().unwrap_or(self.tree.options.rocm),
+            ..self.tree.options.clone()
+        };
+        write_if_changed(&source, &Library::Runtime.source(&options)?)?;
+        cc.flags(Library::FLAGS)
+            .flags(self.compiler.include_folder().map(|folder| joined("-isystem", &folder)));
+        let built = cc.warnings(false).out_dir(folder).file(&source).try_compile(Library::Runtime.name());
+        built.map_err(|cause| Error::new(format!("cannot make the library cudart: {cause}")))
     }
 
     /// rustc's linker knows nothing of device code, so relocatable code is linked before it is archived.

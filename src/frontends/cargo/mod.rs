@@ -74,6 +74,7 @@ struct Compiling {
     defines: Vec<String>,
     flags: Vec<OsString>,
     archs: Vec<String>,
+    links_cudart: bool,
 }
 
 impl Build {
@@ -144,6 +145,13 @@ impl Build {
     /// With neither, the targets are this machine's GPUs, or else gfx90a with a warning.
     pub fn arch(&mut self, target: &str) -> &mut Self {
         self.compiling.archs.push(target.to_owned());
+        self
+    }
+
+    /// Whether [`compile`](Self::compile) also links a `libcudart` over HIP, for Rust code that declares
+    /// `cudaMalloc` or `cudaDeviceSynchronize` by hand. It has CUDA's numbers and structures. The default is `false`.
+    pub fn cudart(&mut self, links: bool) -> &mut Self {
+        self.compiling.links_cudart = links;
         self
     }
 

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::engine::diagnostic::Diagnostic;
+use crate::engine::options::Options;
 
 /// A translated tree, from [`Build`](crate::Build). Its paths are absolute.
 #[derive(Clone, Debug)]
@@ -20,6 +21,7 @@ pub struct Output {
     pub(super) named_include_dirs: usize,
     pub(super) libraries: Vec<String>,
     pub(super) diagnostics: Vec<Diagnostic>,
+    pub(super) options: Options,
 }
 
 impl Output {

@@ -65,6 +65,7 @@ pub fn run(build: &Build, compiling: Option<&Compiling>) -> Result<Output> {
     add_translated_folders(&source_folders, &inputs, &root, &mut include_dirs)?;
     Ok(Output {
         sources: files(&is_unit),
+        options: config.options(&mut drop)?,
         source_root,
         headers,
         include_dirs,

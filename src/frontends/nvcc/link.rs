@@ -7,11 +7,13 @@ use std::process::Command;
 use super::{Driver, parts, with_extension};
 use crate::error::{Error, Result};
 use crate::frontends::Exit;
+use crate::frontends::toolkit::Toolkit;
 use crate::frontends::wrap::{Objects, members};
 use crate::fs::{Attempt, behind_link, replace_file};
+use crate::report::terminal;
 use crate::toolchain::Targets;
 use crate::toolchain::gcc::for_clang;
-use crate::toolchain::nvcc::{Invocation, Operand, Phase};
+use crate::toolchain::nvcc::{Invocation, Language, Operand, Phase};
 
 impl Driver<'_> {
     /// Compiles the sources among the inputs, then links or archives everything.
@@ -62,10 +64,10 @@ impl Driver<'_> {
     }
 
     /// Takes a file that a step left in the scratch folder to its place.
-    fn deliver(&self, made: &Path, output: &str, part: fn(&[u8]) -> &[u8]) -> Result<Exit> {
+    pub(super) fn deliver(&self, made: &Path, output: &str, convert: fn(&[u8]) -> Vec<u8>) -> Result<Exit> {
         if !self.call.is_dry_run {
-            let output = behind_link(Path::new(output));
-            replace_file(&output, part(&fs::read(made).reading(made)?), &output)?;
+            let output = behind_link(Path::new(if output == "-" { "/dev/stdout" } else { output }));
+            replace_file(&output, &convert(&fs::read(made).reading(made)?), &output)?;
         }
         Ok(Exit::DONE)
     }
@@ -75,7 +77,7 @@ impl Driver<'_> {
         let mut command = Command::new(self.call.archiver.as_deref().unwrap_or("ar"));
         command.args(&self.call.archiver_options).arg("qcs").arg(&draft).args(objects);
         step!(self.run(&command));
-        self.deliver(&draft, output, |whole| whole)
+        self.deliver(&draft, output, <[u8]>::to_vec)
     }
 
     /// The compiler, set to link the relocatable device code of these objects, for the GPUs that it is for.
@@ -119,7 +121,7 @@ impl Driver<'_> {
         let mut command = self.device_linker(&objects)?;
         command.args(["-Wno-unused-command-line-argument", "--emit-static-lib", "-x", "none"]);
         step!(self.run(command.args(inputs).arg("-o").arg(&draft)));
-        self.deliver(&draft, output, |archive| members(archive).pop().unwrap_or_default())
+        self.deliver(&draft, output, |archive| members(archive).pop().unwrap_or_default().to_vec())
     }
 
     fn link(&self, mut words: Vec<String>, output: &str) -> Result<Exit> {
@@ -127,6 +129,10 @@ impl Driver<'_> {
         let is_partial = words.iter().any(|word| word == "-r");
         if !call.omits_runtime && !is_partial {
             words.extend(["-lcudart", "-lrt", "-lpthread", "-ldl"].map(String::from));
+        }
+        if let Some(toolkit) = Toolkit::active().filter(|_| call.is_verbose || call.is_dry_run) {
+            let runtime = (!call.omits_runtime).then_some("cudart_static");
+            terminal::tell(&toolkit.link_line(&self.host_compiler(Language::Cxx), runtime));
         }
         let mut words = self.runner.with_rocm_libraries(&words)?;
         // nvcc's own group makes the order of libraries free, and builds rely on it. Groups don't nest.

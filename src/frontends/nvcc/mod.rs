@@ -11,6 +11,7 @@ macro_rules! step {
 }
 
 mod link;
+mod ptx_text;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -18,6 +19,7 @@ use std::process::Command;
 use std::{env, fs};
 
 use super::Exit;
+use super::toolkit::{self, Toolkit};
 use super::wrap::command::Runner;
 use crate::engine::options::Options;
 use crate::error::{Error, Result};
@@ -25,7 +27,7 @@ use crate::fs::Attempt;
 use crate::report::terminal;
 use crate::toolchain::gcc::Call;
 use crate::toolchain::nvcc::{self, Invocation, Language, Phase, split_words};
-use crate::toolchain::{Compiler, Targets, response_files};
+use crate::toolchain::{Compiler, LENIENCE, Targets, response_files};
 
 const HELP: &str = "\
 Usage: hipify-rs nvcc [nvcc's flags] FILE...
@@ -48,11 +50,10 @@ Environment:
 const LISTED_ARCHS: [u32; 11] = [50, 52, 53, 60, 61, 62, 70, 72, 75, 80, 86];
 
 pub fn run(arguments: &[OsString]) -> Result<Exit> {
+    toolkit::leave_path();
     let from_environment = |name| split_words(&env::var(name).unwrap_or_default());
     let mut words = from_environment("NVCC_PREPEND_FLAGS");
-    for argument in arguments {
-        words.push(argument.to_str().ok_or_else(|| Error::at(argument, "the argument is not UTF-8"))?.into());
-    }
+    words.extend(as_text(arguments)?);
     words.extend(from_environment("NVCC_APPEND_FLAGS"));
     let call = nvcc::parse(&words, &mut response_files::reader(Path::new("")))?;
     let runner = Runner {
@@ -61,22 +62,54 @@ pub fn run(arguments: &[OsString]) -> Result<Exit> {
         prints_commands: call.is_verbose,
         is_dry_run: call.is_dry_run,
         hides_warnings: call.is_quiet,
+        unseen: format!("{:?} {:?}", call.amd_targets, Targets::of_this_machine().ok()),
+        as_given: None,
     };
     let answer = match call.phase {
         Phase::Help => HELP.to_owned(),
         Phase::Version => version(&runner)?,
         Phase::List(prefix) => LISTED_ARCHS.iter().map(|arch| format!("{prefix}_{arch}\n")).collect(),
-        _ => return Driver::new(&call, runner)?.build(),
+        _ => {
+            describe(&call, &runner)?;
+            return Driver::new(&call, runner)?.build();
+        }
     };
     terminal::print(answer.as_bytes()).map(|()| Exit::DONE)
 }
 
-/// Builds search this for `release X.Y` and `VX.Y.Z`, and some take the fourth line.
+/// For the Python package: prints clang's flags for those of an extension, as a JSON list.
+pub fn convert_flags(arguments: &[OsString]) -> Result<Exit> {
+    let mut flags = Vec::from_iter(LENIENCE.iter().map(|flag| flag.to_string()));
+    flags.extend(nvcc::convert_mixed(&as_text(arguments)?, &mut response_files::reader(Path::new("")))?);
+    terminal::print(serde_json::Value::from(flags).to_string().as_bytes()).map(|()| Exit::DONE)
+}
+
+fn as_text(arguments: &[OsString]) -> Result<Vec<String>> {
+    let text = |word: &OsString| {
+        word.to_str().map(String::from).ok_or_else(|| Error::at(word, "the argument is not UTF-8"))
+    };
+    arguments.iter().map(text).collect()
+}
+
+/// Under `-v` and `--dryrun`, what builds read there before the commands: the folders, and the architecture.
+fn describe(call: &Invocation, runner: &Runner) -> Result<()> {
+    if let Some(toolkit) = Toolkit::active().filter(|_| call.is_verbose || call.is_dry_run) {
+        let arch = runner.told_arch(call.files().next())?;
+        terminal::tell(&format!(
+            "{}#$ : the code is translated for -arch compute_{}\n",
+            toolkit.profile(),
+            arch / 10
+        ));
+    }
+    Ok(())
+}
+
+/// Builds search this for nvcc's title, `release X.Y` and the last `V`, and some take the fourth line.
 fn version(runner: &Runner) -> Result<String> {
     let cuda = runner.config(None)?.cuda_version.unwrap_or(Options::default().cuda_version);
     let release = format!("{}.{}", cuda.major, cuda.minor);
     Ok(format!(
-        "nvcc: the stand-in of hipify-rs\nIt translates CUDA to HIP, and compiles it for AMD GPUs.\n\
+        "nvcc: hipify-rs, in place of nvcc: NVIDIA (R) Cuda compiler driver\nIt translates CUDA to HIP, and compiles it for AMD GPUs.\n\
          The code is told that it has this toolkit:\nCuda compilation tools, release {release}, V{release}.{}\n\
          Build cuda_{release}.r{release}/hipify-rs-{}\n",
         cuda.patch,
@@ -118,8 +151,7 @@ impl<'a> Driver<'a> {
     fn build(&self) -> Result<Exit> {
         let call = self.call;
         if call.phase > Phase::Compile {
-            let scratch = tempfile::Builder::new().prefix("hipify-").tempdir();
-            return self.build_whole(scratch.failed_to("make a folder in", &env::temp_dir())?.path());
+            return self.build_whole(scratch_folder()?.path());
         }
         let names_one = call.output.is_some() || call.dependencies.file.is_some();
         if names_one && call.files().count() > 1 {
@@ -144,9 +176,19 @@ impl<'a> Driver<'a> {
             let output = call.output.clone().or(default);
             let target =
                 output.clone().filter(|_| call.phase > Phase::Preprocess).unwrap_or_else(|| named("o"));
-            step!(self.compile(file, language, output.as_deref(), &target));
+            match output.as_deref() {
+                Some(output) if call.phase == Phase::Ptx => step!(self.compile_to_text(file, output)),
+                _ => step!(self.compile(file, language, output.as_deref(), &target)),
+            }
         }
         Ok(Exit::DONE)
+    }
+
+    fn compile_to_text(&self, source: &str, output: &str) -> Result<Exit> {
+        let scratch = scratch_folder()?;
+        let object = scratch.path().join("code-object");
+        step!(self.compile(source, Language::Cuda, Some(&object.to_string_lossy()), output));
+        self.deliver(&object, output, ptx_text::of_code_object)
     }
 
     fn in_output_folder(&self, name: &str) -> String {
@@ -195,13 +237,19 @@ impl<'a> Driver<'a> {
             command.args(["-x", if language == Language::C { "c" } else { "c++" }]);
         }
         command.args(call.compile_flags(language));
+        if let Some(header) = Toolkit::active().and_then(|toolkit| toolkit.header_for_probe(source)) {
+            command.args([
+                "-include",
+                &header,
+                &format!("-DHIPIFY_PROBE_ARCH={}", self.runner.told_arch(None)?),
+            ]);
+        }
         command.args(match call.phase {
             Phase::Dependencies if is_hip => &["--offload-host-only"][..],
             Phase::Dependencies => &[],
             Phase::Preprocess if is_hip => &["-E", "--offload-device-only", "--no-gpu-bundle-output"],
             Phase::Preprocess => &["-E"],
             Phase::Cubin if is_for_one_gpu => &["--offload-device-only", "--no-gpu-bundle-output"],
-            // A program loads its PTX with a call that takes a code object on ROCm.
             Phase::Ptx | Phase::Cubin | Phase::Fatbin => &["--offload-device-only", "-fno-gpu-rdc"],
             _ => &["-c"],
         });
@@ -216,6 +264,10 @@ impl<'a> Driver<'a> {
         let (program, words) = parts(&command);
         self.runner.compile(&Call::new(&program, &words))
     }
+}
+
+pub fn scratch_folder() -> Result<tempfile::TempDir> {
+    tempfile::Builder::new().prefix("hipify-").tempdir().failed_to("make a folder in", &env::temp_dir())
 }
 
 /// The last part of a path, with another extension.

@@ -2,17 +2,21 @@
 //!
 //! A folder is named by the hash of all that is in it, and each file appears in one step. So any number of
 //! compiles can write one folder at once, with no lock, and none ever reads a stale file.
+//! Its files are hard links into one store, so a header takes its room once, however many compiles read it.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{env, fs};
 
+use crate::engine::tree_path;
 use crate::error::{Error, Result};
-use crate::fs::{Attempt, Fingerprint, write_if_changed};
+use crate::fs::{Attempt, Digest, Fingerprint, write_if_changed};
 
 /// Holds the layout's version.
 const UNITS: &str = "units-1";
+/// The folder of [`UNITS`] that has each text once, named by its hash.
+const TEXTS: &str = "texts";
 /// Its timestamp says when a folder was last used, or the cache last swept.
 const STAMP: &str = "_hipify-stamp";
 const KEPT_FOR: Duration = Duration::from_secs(24 * 3600);
@@ -26,30 +30,46 @@ pub struct Contents {
     pub folders: BTreeSet<String>,
 }
 
+impl Contents {
+    pub fn digest(&self) -> Digest {
+        let mut all = Fingerprint::default();
+        for (name, bytes) in &self.files {
+            all.bytes(name).bytes(bytes);
+        }
+        all.finish()
+    }
+}
+
 /// Returns the absolute path of a folder that holds the contents.
 pub fn store(contents: &Contents) -> Result<String> {
-    let mut all = Fingerprint::default();
-    for (name, bytes) in &contents.files {
-        all.bytes(name).bytes(bytes);
-    }
     let units = root()?.join(UNITS);
-    let top = units.join(all.finish().to_string());
+    let (top, texts) = (units.join(contents.digest().to_string()), units.join(TEXTS));
     let write = || {
         fs::create_dir_all(&top).writing(&top)?;
         fs::write(top.join(STAMP), "\n").writing(&top)?;
-        for folder in &contents.folders {
+        let holders = contents.files.keys().map(|name| tree_path::folder(name));
+        for folder in BTreeSet::from_iter(holders.chain(contents.folders.iter().map(String::as_str))) {
             fs::create_dir_all(top.join(folder)).writing(&top.join(folder))?;
         }
-        contents
-            .files
-            .iter()
-            .try_for_each(|(name, bytes)| write_if_changed(&top.join(name), bytes).map(drop))?;
+        contents.files.iter().try_for_each(|(name, bytes)| place(&top.join(name), bytes, &texts))?;
         // gcc resolves links in the names of system headers.
         fs::canonicalize(&top).reading(&top)
     };
     let top = write().map_err(|error| error.help(HELP))?;
     sweep(&units);
     top.into_os_string().into_string().map_err(|top| Error::at(top, "the name is not UTF-8").help(HELP))
+}
+
+fn place(path: &Path, bytes: &[u8], texts: &Path) -> Result<()> {
+    if !path.exists() {
+        let text = texts.join(Digest::of(bytes).to_string());
+        write_if_changed(&text, bytes)?;
+        if fs::hard_link(&text, path).is_ok() {
+            return Ok(());
+        }
+    }
+    // Another compile was first, the file is damaged, or the file system has no hard links.
+    write_if_changed(path, bytes).map(drop)
 }
 
 fn root() -> Result<PathBuf> {
@@ -74,6 +94,26 @@ fn sweep(units: &Path) {
             let _ = fs::rename(entry.path(), &doomed).and_then(|()| fs::remove_dir_all(&doomed));
         }
     }
+    for entry in fs::read_dir(units.join(TEXTS)).into_iter().flatten().flatten() {
+        // A young one may be a draft, or about to get its link.
+        let is_old = |text: &fs::Metadata| {
+            text.modified().ok().and_then(|time| time.elapsed().ok()) > Some(SWEPT_EVERY)
+        };
+        if entry.metadata().is_ok_and(|text| is_unshared(&text) && is_old(&text)) {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+}
+
+#[cfg(unix)]
+fn is_unshared(text: &fs::Metadata) -> bool {
+    std::os::unix::fs::MetadataExt::nlink(text) == 1
+}
+
+/// A folder's links outlive the name in the store.
+#[cfg(not(unix))]
+fn is_unshared(_: &fs::Metadata) -> bool {
+    true
 }
 
 /// Whether a path leads into some cache.

@@ -6,18 +6,19 @@ use std::{env, fs};
 
 use clap::ValueHint;
 
-use super::{Libraries, Objects, Unit, search_folders, search_of};
+use super::{Unit, host, pytorch, search_folders, search_of};
 use crate::engine::diagnostic::{Diagnostic, Severity};
 use crate::error::{Error, Result};
 use crate::frontends::Exit;
+use crate::frontends::toolkit::Toolkit;
 use crate::fs::{Attempt, absolute, is_stored_file, real, tree_root, write_if_changed};
 use crate::load::Globs;
 use crate::load::config::{Config, CudaArch};
 use crate::report::findings::Choices;
 use crate::report::{Summary, terminal};
-use crate::toolchain::gcc::{Argument, Call};
+use crate::toolchain::gcc::Call;
 use crate::toolchain::nvcc::{self, quoted};
-use crate::toolchain::{Compiler, response_files};
+use crate::toolchain::response_files;
 
 /// Run gcc or clang on a translation of what it would read, or link with ROCm's libraries
 #[derive(clap::Args)]
@@ -31,21 +32,21 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let Some((program, words)) = args.command.split_first() else { return Ok(Exit::NOT_DONE) };
+    wrap(args.config, &args.command)
+}
+
+pub fn wrap(config_file: Option<PathBuf>, command: &[String]) -> Result<Exit> {
+    let Some((program, words)) = command.split_first() else { return Ok(Exit::NOT_DONE) };
     let here = Path::new("");
     let expanded = response_files::expand(words, here)?;
-    let (expanded, cuda_arch) = nvcc::convert_marked(expanded, &mut response_files::reader(here))?;
-    let mut call = Call::new(program, &expanded);
-    let runner = Runner { config_file: args.config, cuda_arch, ..Runner::default() };
-    if call.links() {
-        let replaced = runner.with_rocm_libraries(&expanded)?;
-        // A short command stays short, however long its response file.
-        if call.sources().next().is_none() {
-            return runner.run(program, if replaced == expanded { words } else { &replaced });
-        }
-        call = Call::new(program, &replaced);
+    let (mut changed, cuda_arch) = nvcc::convert_marked(expanded.clone(), &mut response_files::reader(here))?;
+    let mut runner = Runner { config_file, cuda_arch, ..Runner::default() };
+    if Call::new(program, &changed).links() {
+        changed = runner.with_rocm_libraries(&changed)?;
     }
-    runner.compile(&call)
+    // A short command stays short, however long its response file.
+    runner.as_given = Some(if changed == expanded { words.to_vec() } else { changed.clone() });
+    runner.compile(&Call::new(program, &changed))
 }
 
 #[derive(Default)]
@@ -56,6 +57,10 @@ pub struct Runner {
     pub prints_commands: bool,
     pub is_dry_run: bool,
     pub hides_warnings: bool,
+    /// What decides an object besides the call that preprocesses its source.
+    pub unseen: String,
+    /// The call's arguments in the build's own spelling, to run if there is nothing to translate.
+    pub as_given: Option<Vec<String>>,
 }
 
 impl Runner {
@@ -67,52 +72,34 @@ impl Runner {
             None => Config::discover(source.into_iter().chain([""]).map(Path::new))?,
         };
         config.cuda_arch = config.cuda_arch.or(self.cuda_arch.map(CudaArch));
+        Toolkit::active().map_or(Ok(()), |toolkit| toolkit.complete(&mut config))?;
         Ok(config)
     }
 
-    pub fn libraries(&self) -> Result<Libraries> {
-        let translator = self.config(None)?.translator(Path::new(""), &mut drop)?;
-        Ok(Libraries::new(translator.engine()?.mappings()))
-    }
-
-    /// A link's arguments with ROCm's libraries in place of CUDA's, and the folders to find them in.
-    pub fn with_rocm_libraries(&self, words: &[String]) -> Result<Vec<String>> {
-        let mut replaced = self.libraries()?.replace(words);
-        if replaced == words {
-            return Ok(replaced);
-        }
-        replaced.extend(Objects::of_link(&replaced).use_roctx.then(|| "-lroctx64".into()));
-        for folder in Compiler::find().map(|compiler| compiler.library_folders()).unwrap_or_default() {
-            // CUDA's runtime is static by default, so nothing in a build sets a search path for it.
-            let folder = folder.to_string_lossy();
-            replaced.extend(
-                [&format!("-L{folder}"), "-Xlinker", "-rpath", "-Xlinker", &folder].map(String::from),
-            );
-        }
-        Ok(replaced)
+    /// What `__CUDA_ARCH__` stands for.
+    pub fn told_arch(&self, source: Option<&str>) -> Result<u32> {
+        Ok(self.config(source)?.options(&mut drop)?.cuda_arch)
     }
 
     /// Translates what the call reads, and runs it.
     pub fn compile(&self, call: &Call) -> Result<Exit> {
-        let Some((source, _)) = call.sources().next() else { return self.run(&call.program, &call.words()) };
-        let config = self.config(Some(source))?;
-        let folders = search_folders(call)?;
+        let untouched = || self.run(&call.program, self.as_given.as_ref().unwrap_or(&call.words()));
+        let Some((source, _)) = call.sources().next() else { return untouched() };
+        let mut config = self.config(Some(source))?;
+        let mut folders = search_folders(call)?;
+        let for_pytorch = pytorch::use_as_installed(&mut folders, &mut config);
         let translator = config.translator_with(search_of(&folders), &mut terminal::note)?;
         let verbatim = Verbatim::new(&config)?;
         let is_verbatim = |place: &str| verbatim.as_ref().is_some_and(|verbatim| verbatim.covers(place));
-        let Unit { mut call, diagnostics, mirror } = Unit::new(call, &folders, &translator, &is_verbatim)?;
+        let Unit { mut call, diagnostics, mirror, may_use_thrust } =
+            Unit::new(call, &folders, &translator, &is_verbatim, &self.unseen)?;
         if !self.report(diagnostics, &config)? {
             return Ok(Exit::CHECK_FAILED);
         }
-        let Some(mirror) = mirror else { return self.run(&call.program, &call.words()) };
+        let Some(mirror) = mirror else { return untouched() };
+        call.arguments.extend(for_pytorch);
         if !call.is_hip() {
-            // The host compiler doesn't know where ROCm is.
-            let folder = Compiler::find().ok().and_then(|compiler| compiler.include_folder());
-            call.arguments.push(Argument::Define("__HIP_PLATFORM_AMD__=1".into()));
-            // HIP marks its status type `nodiscard`, and CUDA doesn't.
-            call.arguments.push(Argument::Other("-Wno-unused-result".into()));
-            call.arguments
-                .extend(folder.map(|path| Argument::Folder { rank: 2, path: path.display().to_string() }));
+            host::adapt(&mut call, may_use_thrust && !self.is_dry_run);
         }
 
         let settings = config.file.iter().chain(&config.mappings).chain(&config.baseline);

@@ -40,9 +40,18 @@ impl Libraries {
     /// A compiler's arguments with each of CUDA's libraries replaced.
     pub fn replace(&self, words: &[String]) -> Vec<String> {
         let (mut replaced, mut rest) = (Vec::new(), words.iter());
-        let flag = |twin: &str| (!twin.is_empty()).then(|| format!("-l{twin}"));
-        let replace = |word: &str| self.twin_of_word(word).map_or_else(|| Some(word.to_owned()), flag);
+        let mut is_static = false;
         while let Some(word) = rest.next() {
+            let mode = |part| ["-Bdynamic", "-Bstatic"].iter().position(|mode| *mode == part);
+            is_static = word.rsplit(',').find_map(mode).map_or(is_static, |mode| mode == 1);
+            // ROCm's libraries are all shared.
+            let is_turned = is_static && self.twin_of_word(word).is_some();
+            let flag = |twin: &str| match twin {
+                "" => None,
+                _ if is_turned => Some(format!("-Wl,--push-state,-Bdynamic,-l{twin},--pop-state")),
+                _ => Some(format!("-l{twin}")),
+            };
+            let replace = |word: &str| self.twin_of_word(word).map_or_else(|| Some(word.to_owned()), flag);
             let is_prefix = ["-l", "-o", "-Xlinker"].contains(&word.as_str());
             match (word.as_str(), is_prefix.then(|| rest.next()).flatten()) {
                 ("-l", Some(name)) => replaced.extend(replace(&format!("-l{name}"))),
@@ -77,6 +86,10 @@ mod tests {
         assert_eq!(
             libraries.replace(&split_words(line)).join(" "),
             "-o libcuda.so -lhipblas -lhipfft -lrccl -lMIOpen -Wl,-z,now,-lamdhip64 -Xlinker -lhiprtc -lm libcuda.o"
+        );
+        assert_eq!(
+            libraries.replace(&split_words("-Wl,-Bstatic -lcudart_static -Wl,-Bdynamic -lcuda")).join(" "),
+            "-Wl,-Bstatic -Wl,--push-state,-Bdynamic,-lamdhip64,--pop-state -Wl,-Bdynamic -lamdhip64"
         );
     }
 }

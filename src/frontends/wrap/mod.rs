@@ -5,12 +5,18 @@
 
 mod cache;
 pub mod command;
+mod device_warnings;
+mod host;
+mod identity;
 mod libraries;
+mod link;
 mod objects;
 mod prelude;
+mod pytorch;
 mod reach;
 mod unit;
 
+pub use cache::holds as is_in_cache;
 pub use libraries::Libraries;
 pub use objects::{Objects, members};
 pub use reach::search_of;

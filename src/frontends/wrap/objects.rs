@@ -19,6 +19,8 @@ pub struct Objects {
     pub targets: BTreeSet<String>,
     /// CUDA's NVTX 3 needs no library, so no build names one, but ROCTx does.
     pub use_roctx: bool,
+    /// Some host code calls the OpenMP runtime by clang's names.
+    pub use_clangs_openmp: bool,
     relocatable: BTreeSet<Vec<u8>>,
     linked: BTreeSet<Vec<u8>>,
 }
@@ -67,6 +69,7 @@ impl Objects {
             self.linked.extend(units.chain([Vec::new()]));
         }
         self.use_roctx |= memmem::find(object, b"\0roctx").is_some();
+        self.use_clangs_openmp |= memmem::find(object, b"\0__kmpc_").is_some();
     }
 
     /// Whether some relocatable device code has been through no `-dlink`.

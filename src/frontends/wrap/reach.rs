@@ -90,11 +90,6 @@ pub fn search_of(folders: &[SearchFolder]) -> Search {
     search
 }
 
-/// A compile translates PyTorch's headers like the project's, since they may be those of a build for CUDA.
-pub fn provider_of(folder: &Path) -> Provider {
-    Some(Provider::of(folder)).filter(|provider| *provider != Provider::PyTorch).unwrap_or(Provider::Project)
-}
-
 pub struct File {
     pub location: Location,
     pub is_system: bool,
@@ -136,6 +131,17 @@ impl<'a> Reached<'a> {
             hidden_folders: BTreeSet::new(),
             computing_folders: Vec::new(),
             first_places: FxHashMap::default(),
+        }
+    }
+
+    /// Whether a file that was named by its path is to be translated.
+    pub fn is_projects(&self, file: &Location) -> bool {
+        let is_installed_with = |folder: &SearchFolder| {
+            folder.owner == Provider::Installed && file.real.starts_with(&folder.location.real)
+        };
+        match Provider::of(&file.parent().real) {
+            Provider::PyTorch => !self.folders.iter().any(is_installed_with),
+            provider => provider == Provider::Project,
         }
     }
 
@@ -256,7 +262,7 @@ impl Reader for &mut Reached<'_> {
         let mut edits = Vec::new();
         for include in source.includes.iter().filter(|include| include.path.starts_with('/')) {
             let name = tree_path::file_name(&include.path);
-            let is_own = |found: &Location| provider_of(&found.parent().real) == Provider::Project;
+            let is_own = |found: &Location| self.is_projects(found);
             let text = match Location::of_file(&include.path)?.filter(is_own) {
                 Some(found) => format!("\"{}\"", tree_path::relative(&file.name, &found.place)),
                 None if engine.mappings().header(name).is_some() => format!("<{name}>"),

@@ -5,11 +5,12 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 use super::cache::{self, Contents};
-use super::prelude;
-use super::reach::{Location, Reached, SearchFolder, provider_of};
+use super::reach::{Location, Reached, SearchFolder};
+use super::{device_warnings, identity, prelude};
 use crate::engine::clang_flags;
 use crate::engine::diagnostic::Diagnostic;
 use crate::engine::lex::bom_length;
+use crate::engine::mapping::LibrarySet;
 use crate::engine::{Engine, compat};
 use crate::error::Result;
 use crate::fs::{Attempt, depfile};
@@ -27,6 +28,8 @@ pub struct Unit {
     pub diagnostics: Vec<Diagnostic>,
     /// `None` where nothing needs translation, and the call is the user's own.
     pub mirror: Option<Mirror>,
+    /// Some branch includes Thrust.
+    pub may_use_thrust: bool,
 }
 
 /// The translated files in the cache.
@@ -44,7 +47,7 @@ pub fn search_folders(call: &Call) -> Result<Vec<SearchFolder>> {
             && Path::new(path).is_dir()
         {
             let location = Location::of_folder(path)?;
-            folders.push(SearchFolder { rank: *rank, owner: provider_of(&location.real), location });
+            folders.push(SearchFolder { rank: *rank, owner: Provider::of(&location.real), location });
         }
     }
     // A folder that is also a system folder is searched only as one.
@@ -60,11 +63,13 @@ pub fn search_folders(call: &Call) -> Result<Vec<SearchFolder>> {
 
 impl Unit {
     /// `is_verbatim` picks, by their places, the files that the settings keep from translation.
+    /// `unseen` is what decides the object and is not in the call.
     pub fn new(
         call: &Call,
         folders: &[SearchFolder],
         translator: &Translator,
         is_verbatim: &dyn Fn(&str) -> bool,
+        unseen: &str,
     ) -> Result<Self> {
         let mut builder = Builder::start(call, folders, translator, is_verbatim)?;
         let mut translated = builder.translate()?;
@@ -74,15 +79,26 @@ impl Unit {
             }
             translated = builder.translate()?;
         }
-        let Translated { contents, diagnostics, is_needed } = translated;
+        let Translated { mut contents, diagnostics, is_needed, may_use_thrust } = translated;
         if !is_needed && !call.is_hip() {
-            return Ok(Self { call: call.clone(), diagnostics, mirror: None });
+            return Ok(Self { call: call.clone(), diagnostics, mirror: None, may_use_thrust });
+        }
+        let quieting = device_warnings::macros(call);
+        if !quieting.is_empty() {
+            let is_own = |place: &str| builder.reach.files.get(place).is_some_and(|file| !file.is_system);
+            device_warnings::mark(
+                contents.files.iter_mut().filter(|(place, _)| is_own(place)).map(|(_, text)| text).collect(),
+            );
+        }
+        if call.has(&["-E"]) {
+            contents.files.insert(identity::PLACE.into(), identity::header(call, &contents, unseen));
         }
         let top = cache::store(&contents)?;
-        let call = builder.call(&top, false);
+        let mut call = builder.call(&top, false);
+        call.arguments.extend(quieting);
         let files = builder.reach.files.into_iter();
         let originals = files.map(|(place, file)| (place, (file.location.spelled, file.is_system))).collect();
-        Ok(Self { call, diagnostics, mirror: Some(Mirror { top, originals }) })
+        Ok(Self { call, diagnostics, mirror: Some(Mirror { top, originals }), may_use_thrust })
     }
 }
 
@@ -102,6 +118,7 @@ struct Translated {
     diagnostics: Vec<Diagnostic>,
     /// Whether compiling the originals would give something else.
     is_needed: bool,
+    may_use_thrust: bool,
 }
 
 impl<'a> Builder<'a> {
@@ -124,7 +141,7 @@ impl<'a> Builder<'a> {
                 },
                 Argument::Forced { path, .. } => {
                     let place = match Location::of_file(path)? {
-                        Some(file) if provider_of(&file.parent().real) != Provider::Project => None,
+                        Some(file) if !reach.is_projects(&file) => None,
                         Some(file) => reach.add(file.clone(), false).map(|()| Some(file.place))?,
                         None => reach.add_included(&Location::of_folder("")?, path)?,
                     };
@@ -171,6 +188,7 @@ impl<'a> Builder<'a> {
         })?;
         let (mut contents, mut diagnostics, mut is_needed) = (Contents::default(), Vec::new(), false);
         let mut headers = BTreeSet::from_iter(self.compiles_cuda().then_some(IMPLICIT));
+        let mut libraries = LibrarySet::default();
         for (place, (translation, original)) in texts {
             let (spelled, is_quiet) = match self.reach.files.get(&place) {
                 Some(file) => (file.location.spelled.as_str(), file.is_system),
@@ -178,6 +196,7 @@ impl<'a> Builder<'a> {
                 None => continue,
             };
             is_needed |= translation.output.is_some() || !translation.libraries.is_empty();
+            libraries = libraries | translation.libraries;
             headers.extend(translation.compat_headers);
             contents.files.insert(place, named(&translation.output.unwrap_or(original), spelled));
             // As in a report, repeats on one line count once.
@@ -194,7 +213,9 @@ impl<'a> Builder<'a> {
         }
         contents.folders.extend(self.project_folders().map(|folder| folder.location.place.clone()));
         contents.folders.extend(self.reach.passed_folders.iter().cloned());
-        Ok(Translated { contents, diagnostics, is_needed })
+        let may_use_thrust =
+            libraries.iter().any(|library| engine.mappings().library(library).id == "thrust");
+        Ok(Translated { contents, diagnostics, is_needed, may_use_thrust })
     }
 
     /// False for a host file, and for one that was written in HIP.
@@ -246,6 +267,7 @@ impl<'a> Builder<'a> {
         };
         let mut forced = Vec::from_iter(self.call.is_hip().then_some(runtime));
         forced.extend(self.reach.made.get(prelude::PLACE).map(|_| mirrored(prelude::PLACE)));
+        forced.extend((self.call.has(&["-E"]) && !is_probe).then(|| mirrored(identity::PLACE)));
         let mut arguments = Vec::new();
         if self.compiles_cuda() && !self.call.words().iter().any(|word| word == clang_flags::FLAGS[3]) {
             arguments.extend(clang_flags::FLAGS.map(|flag| Argument::Other(flag.into())));

@@ -97,6 +97,18 @@ const GCC_ONLY: &[&str] = &[
     "-specs=",
 ];
 
+/// Warnings that mean the same to gcc and to clang, each with the flag that also turns it on.
+const SHARED_WARNINGS: &[(&str, &str)] = &[
+    ("format", "-Wall"),
+    ("reorder", "-Wall"),
+    ("return-type", "-Werror"),
+    ("sign-compare", "-Wextra"),
+    ("unused-but-set-variable", "-Wall"),
+    ("unused-label", "-Wall"),
+    ("unused-parameter", "-Wextra"),
+    ("unused-variable", "-Wall"),
+];
+
 /// For the link, or for code that is compiled as C.
 fn is_for_another_step(flag: &str) -> bool {
     flag.starts_with("-Wl,") || (flag.starts_with("-std=") && !flag.contains("++"))
@@ -117,12 +129,31 @@ pub fn for_clang(flags: &[String]) -> impl Iterator<Item = &String> {
 
 /// The host compiler's flags, for a clang that compiles host and device code in one call.
 pub fn for_hip(flags: &[String]) -> Vec<String> {
-    let mut kept = Vec::new();
-    for flag in for_clang(flags).filter(|flag| !is_for_another_step(flag)) {
-        if starts_with_any(flag, HOST_ONLY) && !flag.starts_with("-gcc-") {
+    let (errors, mut kept) = (as_errors(flags), Vec::new());
+    let others = for_clang(flags).filter(|flag| !is_for_another_step(flag) && *flag != "-Werror");
+    for flag in errors.iter().chain(others) {
+        let is_warning = flag.starts_with("-W") && !flag.starts_with("-Wno-") && !flag.contains(',');
+        if is_warning || (starts_with_any(flag, HOST_ONLY) && !flag.starts_with("-gcc-")) {
             kept.push("-Xarch_host".into());
         }
         kept.push(flag.clone());
     }
     kept
+}
+
+/// What stands for `-Werror`. Code that gcc passes must not fail on a warning that only clang has.
+fn as_errors(flags: &[String]) -> Vec<String> {
+    let has = |wanted: &str| flags.iter().any(|flag| flag == wanted);
+    if flags
+        .iter()
+        .rfind(|flag| *flag == "-Werror" || *flag == "-Wno-error")
+        .is_none_or(|last| last != "-Werror")
+    {
+        return Vec::new();
+    }
+    let on = SHARED_WARNINGS.iter().filter(|(name, group)| has(group) || has(&format!("-W{name}")));
+    // clang counts these among unused variables and bad formats.
+    let clangs_own = ["unused-const-variable", "unneeded-internal-declaration", "format-security"];
+    let errors = on.map(|(name, _)| format!("-Werror={name}"));
+    errors.chain(clangs_own.map(|name| format!("-Wno-error={name}"))).collect()
 }

@@ -123,8 +123,8 @@ impl Invocation {
     pub fn compile_flags(&self, language: Language) -> Vec<String> {
         let mut flags = Vec::new();
         if language == Language::Cuda {
-            flags.extend(self.device_flags().into_iter().map(String::from));
-            flags.extend(self.hip.iter().flat_map(|flag| flag.split(' ')).map(String::from));
+            flags.push(self.device_optimization().into());
+            flags.extend(self.device_flags());
             // nvcc optimises device code whatever -O says, and host code only if it is asked to.
             flags.extend(["-Xarch_host".into(), "-O0".into()]);
             // The object must suit whichever compiler links it, and some make position-independent programs.
@@ -145,12 +145,21 @@ impl Invocation {
         flags
     }
 
+    /// clang's flags for only what the call names, for a build that has defaults of its own.
+    pub fn named_flags(&self) -> Vec<String> {
+        let mut flags = self.device_flags();
+        flags.extend(gcc::for_hip(&self.host).into_iter().chain(self.common.iter().cloned()));
+        flags.extend(self.standard.as_deref().map(|named| format!("-std={}", at_least_17(Some(named)))));
+        flags.extend(self.amd_targets.iter().map(|target| format!("--offload-arch={target}")));
+        flags
+    }
+
     /// The level for device code, in a compile and in a link.
     pub fn device_optimization(&self) -> &'static str {
         if self.debugs_device && !self.optimizes_device { "-Og" } else { "-O3" }
     }
 
-    fn device_flags(&self) -> Vec<&'static str> {
+    fn device_flags(&self) -> Vec<String> {
         let Arithmetic { is_fast, flushes_denormals, divides_precisely, takes_roots_precisely, fuses } =
             self.arithmetic;
         // clang has one switch for both, and a precise result is right for either.
@@ -166,7 +175,7 @@ impl Invocation {
             (self.has_stream_per_thread, &["-fgpu-default-stream=per-thread"]),
         ];
         let chosen = choices.into_iter().filter(|(applies, _)| *applies).flat_map(|(_, flags)| flags);
-        [self.device_optimization()].into_iter().chain(chosen.copied()).collect()
+        chosen.copied().chain(self.hip.iter().flat_map(|flag| flag.split(' '))).map(String::from).collect()
     }
 
     /// One of the architectures that the build names, so that the code sees what its authors compile:

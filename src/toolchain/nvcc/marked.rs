@@ -3,6 +3,7 @@
 //! CMake builds a CUDA target as HIP with the options that its authors wrote for nvcc. The CMake module
 //! puts a mark before them. It is a macro, so any tool that reads the command can pass it by.
 
+use super::mixed::CLANGS_PREFIXES;
 use super::{Language, parse};
 use crate::engine::options::Options;
 use crate::error::Result;
@@ -26,7 +27,7 @@ pub fn convert_marked(
     let (mut marked, mut clangs) = (chosen.chain(&words[begin + 1..end]).peekable(), Vec::new());
     while let Some(word) = marked.next() {
         // Options that were written for HIP are among them, and these take a flag as their value.
-        if ["-mllvm", "-Xclang", "-Xarch_device", "-Xarch_host"].contains(&word.as_str()) {
+        if CLANGS_PREFIXES.contains(&word.as_str()) {
             clangs.extend([word].into_iter().chain(marked.next()).cloned());
         } else if word == "-Werror" && marked.peek().is_none_or(|next| next.starts_with('-')) {
             clangs.push(word.clone());
@@ -54,7 +55,10 @@ mod tests {
         let (words, arch) = convert_marked(split_words(line), &mut |_| unreachable!()).unwrap();
         let line = words.join(" ");
         assert!(line.starts_with("-DA=1,2 -Os -O -O3 "), "{line}");
-        assert!(line.contains(" -Xarch_host -Os -Wall -Werror=return-type "), "{line}");
+        assert!(
+            line.contains(" -Xarch_host -Os -Xarch_host -Wall -Xarch_host -Werror=return-type "),
+            "{line}"
+        );
         assert!(line.ends_with(" -std=gnu++17 -mllvm -x -Werror -MD -o a.o -x hip -c a.cu"), "{line}");
         assert_eq!(arch, Some(750));
     }

@@ -34,7 +34,7 @@ struct Parser {
 }
 
 /// The flag that an argument names, and the value that it carries.
-fn recognise(argument: &str) -> Option<(&'static Flag, Option<&str>)> {
+pub(super) fn recognise(argument: &str) -> Option<(&'static Flag, Option<&str>)> {
     let body = argument.strip_prefix("--").or_else(|| argument.strip_prefix('-'))?;
     let (name, value) = body.split_once('=').map_or((body, None), |(name, value)| (name, Some(value)));
     if let Some(flag) = flags::find(name) {
@@ -46,6 +46,11 @@ fn recognise(argument: &str) -> Option<(&'static Flag, Option<&str>)> {
     flags::find(letter).filter(|_| flags::JOINED.contains(&letter) && is_plausible).zip(Some(Some(value)))
 }
 
+/// nvcc hands paths to a shell, so builds may quote them twice.
+fn unquoted(path: &str) -> String {
+    path.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(path).to_owned()
+}
+
 impl Parser {
     fn argument(&mut self, argument: String) -> Result<()> {
         if let Some(file) = argument.strip_prefix('@') {
@@ -53,7 +58,7 @@ impl Parser {
             return Ok(());
         }
         if !argument.starts_with('-') {
-            self.call.operands.extend((!argument.is_empty()).then_some(Operand::File(argument)));
+            self.call.operands.extend((!argument.is_empty()).then(|| Operand::File(unquoted(&argument))));
             return Ok(());
         }
         let Some((flag, joined)) = recognise(&argument) else {
@@ -109,8 +114,7 @@ impl Parser {
         let takes = |values: &str| Err(format!("takes {values}, not `{value}`"));
         // nvcc hands these values to a shell, which splits them and takes their quotes off.
         let words = || split_words(&value);
-        let path =
-            || value.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(&value).to_owned();
+        let path = || unquoted(&value);
         match setting {
             Setting::Architecture => return self.architectures(&value),
             Setting::Archiver => call.archiver = Some(path()),

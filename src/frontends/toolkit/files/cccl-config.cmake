@@ -1,0 +1,17 @@
+# Made by `hipify-rs toolkit`. Translated code finds rocThrust, hipCUB and the rest with no flag, so the targets are empty.
+foreach(_hipify_target CCCL::CCCL CCCL::CUB CCCL::Thrust CCCL::libcudacxx CUB::CUB Thrust::Thrust libcudacxx::libcudacxx)
+  if(NOT TARGET ${_hipify_target})
+    add_library(${_hipify_target} INTERFACE IMPORTED GLOBAL)
+  endif()
+endforeach()
+unset(_hipify_target)
+
+function(thrust_create_target name)
+  cmake_parse_arguments(asked "" "HOST;DEVICE" "" ${ARGN})
+  if(NOT "${asked_HOST}" MATCHES "^(CPP)?$" OR NOT "${asked_DEVICE}" MATCHES "^(CUDA)?$")
+    message(FATAL_ERROR "hipify-rs gives Thrust only with HOST CPP and DEVICE CUDA.")
+  endif()
+  if(NOT TARGET ${name})
+    add_library(${name} INTERFACE IMPORTED GLOBAL)
+  endif()
+endfunction()

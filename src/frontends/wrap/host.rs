@@ -1,0 +1,70 @@
+//! What the host compiler needs for translated C and C++.
+
+use std::process::{Command, Stdio};
+
+use memchr::memmem;
+
+use crate::toolchain::gcc::{Argument, Call, for_clang};
+use crate::toolchain::nvcc::at_least_17;
+use crate::toolchain::{Compiler, LENIENCE};
+
+/// Left to itself, rocThrust takes a host compiler's device for NVIDIA's or for the CPU.
+const THRUST_SYSTEM: &str = "THRUST_DEVICE_SYSTEM";
+
+/// `may_use_thrust` says that some branch of the unit includes Thrust.
+pub fn adapt(call: &mut Call, may_use_thrust: bool) {
+    // The host compiler doesn't know where ROCm is.
+    let compiler = Compiler::find().ok();
+    let folder = compiler.as_ref().and_then(Compiler::include_folder);
+    call.arguments.push(Argument::Define("__HIP_PLATFORM_AMD__=1".into()));
+    // HIP marks its status type `nodiscard`, and CUDA doesn't.
+    call.arguments.push(Argument::Other("-Wno-unused-result".into()));
+    call.arguments.extend(folder.map(|path| Argument::Folder { rank: 2, path: path.display().to_string() }));
+    if !may_use_thrust {
+        return;
+    }
+    if !call
+        .arguments
+        .iter()
+        .any(|argument| matches!(argument, Argument::Define(text) if text.starts_with(THRUST_SYSTEM)))
+    {
+        call.arguments.push(Argument::Define(format!("{THRUST_SYSTEM}={THRUST_SYSTEM}_HIP")));
+    }
+    if let Some(compiler) = compiler.filter(|_| reads_rocprim(call)) {
+        hand_to_clang(call, &compiler);
+    }
+}
+
+/// Only the preprocessor knows, since shared headers often include Thrust under `#ifdef __CUDACC__`.
+fn reads_rocprim(call: &Call) -> bool {
+    let reading = call.arguments.iter().filter(|argument| !argument.is_about_output());
+    let mut command = Command::new(&call.program);
+    command.args(reading.flat_map(Argument::words)).args(["-M", "-MG", "-w"]).stderr(Stdio::null());
+    command.output().is_ok_and(|done| memmem::find(&done.stdout, b"/rocprim/").is_some())
+}
+
+/// gcc can't read rocPRIM, which rocThrust's types include. The file stays plain C++, so as under NVIDIA's
+/// toolkit it may hold and copy device vectors, and can launch nothing.
+fn hand_to_clang(call: &mut Call, compiler: &Compiler) {
+    let command = compiler.command();
+    let own_flags = command.get_args().map(|word| Argument::Other(word.to_string_lossy().into()));
+    let (mut arguments, mut standard) = (Vec::from_iter(own_flags), None);
+    let language = |value: &str| Argument::Valued { flag: "-x", value: value.into() };
+    for argument in call.arguments.drain(..) {
+        match &argument {
+            Argument::Other(flag) if flag.starts_with("-std=") => {
+                standard = flag.strip_prefix("-std=").map(String::from)
+            }
+            Argument::Other(flag)
+                if flag == "-Werror" || for_clang(std::slice::from_ref(flag)).next().is_none() => {}
+            Argument::Source { .. } => arguments.extend([language("c++"), argument, language("none")]),
+            _ => arguments.push(argument),
+        }
+    }
+    // A function that only device code calls names it with no test of the compiler.
+    arguments.push(Argument::Define("__builtin_amdgcn_wavefrontsize()=64".into()));
+    let flags = [format!("-std={}", at_least_17(standard.as_deref())), "-fPIC".into()];
+    arguments
+        .extend(flags.into_iter().chain(LENIENCE.iter().map(|flag| flag.to_string())).map(Argument::Other));
+    *call = Call { program: compiler.program().to_string_lossy().into(), arguments };
+}

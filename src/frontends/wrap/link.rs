@@ -1,0 +1,52 @@
+//! A link of translated code: ROCm's libraries for CUDA's, and what else its objects need.
+
+use std::path::Path;
+
+use super::command::Runner;
+use super::{Libraries, Objects};
+use crate::error::Result;
+use crate::frontends::toolkit::Toolkit;
+use crate::toolchain::Compiler;
+
+impl Runner {
+    pub fn libraries(&self) -> Result<Libraries> {
+        let translator = self.config(None)?.translator(Path::new(""), &mut drop)?;
+        Ok(Libraries::new(translator.engine()?.mappings()))
+    }
+
+    /// A link's arguments with ROCm's libraries in place of CUDA's, and the folders to find them in.
+    pub fn with_rocm_libraries(&self, words: &[String]) -> Result<Vec<String>> {
+        let mut replaced = self.libraries()?.replace(words);
+        let toolkit =
+            Toolkit::active().filter(|_| !words.iter().any(|word| word == "-r" || word == "-static"));
+        // rustc copies a static runtime into its own archives, and then only the folder is left on the line.
+        if replaced == words && !toolkit.as_ref().is_some_and(|toolkit| toolkit.is_searched_by(words)) {
+            return Ok(replaced);
+        }
+        let (objects, compiler) = (Objects::of_link(&replaced), Compiler::find().ok());
+        let mut folders = compiler.as_ref().map(Compiler::library_folders).unwrap_or_default();
+        replaced.extend(objects.use_roctx.then(|| "-lroctx64".into()));
+        // The host code of a `.cu` file is clang's work, and gcc's OpenMP library lacks what clang calls.
+        if let Some(library) =
+            compiler.filter(|_| objects.use_clangs_openmp).and_then(|found| found.openmp_library())
+        {
+            folders.extend(library.parent().map(Path::to_owned));
+            replaced.extend(["-x".into(), "none".into(), library.display().to_string()]);
+        }
+        if let Some(toolkit) = toolkit {
+            replaced.extend(
+                ["-x", "none", "-Wl,--push-state,--no-whole-archive,--as-needed,-Bdynamic"].map(String::from),
+            );
+            replaced.extend(toolkit.api_archives());
+            replaced.extend(["-lamdhip64", "-Wl,--pop-state"].map(String::from));
+        }
+        for folder in folders {
+            // CUDA's runtime is static by default, so nothing in a build sets a search path for it.
+            let folder = folder.to_string_lossy();
+            replaced.extend(
+                [&format!("-L{folder}"), "-Xlinker", "-rpath", "-Xlinker", &folder].map(String::from),
+            );
+        }
+        Ok(replaced)
+    }
+}
