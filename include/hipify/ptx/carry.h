@@ -18,7 +18,7 @@ template <class T> HIPIFY_INTRINSIC reg<T> addc_cc(reg<T> a, reg<T> b, reg<bool>
   detail::num::Word<T> x = a, y = b, sum;
   const bool first = __builtin_add_overflow(x, y, &sum);
   const bool second = __builtin_add_overflow(sum, decltype(sum)(carry.value), &sum);
-  carry = first || second;
+  carry = first | second;
   return sum;
 }
 template <class T> HIPIFY_INTRINSIC reg<T> add_cc(reg<T> a, reg<T> b, reg<bool>& carry) {
@@ -36,15 +36,27 @@ template <class T> HIPIFY_INTRINSIC reg<T> sub_cc(reg<T> a, reg<T> b, reg<bool>&
 }
 template <class T> HIPIFY_INTRINSIC reg<T> subc(reg<T> a, reg<T> b, reg<bool> carry) { return subc_cc<T>(a, b, carry); }
 
+// A chain wants both halves of each product. The assumption keeps the whole product in use, so that the optimiser
+// leaves one multiplication for the two.
+template <class T> HIPIFY_INTRINSIC reg<T> low_half(reg<T> a, reg<T> b) {
+  if constexpr (detail::is<T, uint32_t>) {
+    const uint64_t whole = uint64_t(a.value) * b.value;
+    __builtin_assume(whole >> 32 <= a.value);
+    return whole;
+  } else {
+    return mul_lo<T>(a, b);
+  }
+}
+
 #define HIPIFY_PTX_MULTIPLY_ADD(name, multiply, sum)                                                  \
   template <class T> HIPIFY_INTRINSIC reg<T> name(reg<T> a, reg<T> b, reg<T> c, reg<bool>& carry) { \
     return sum<T>(multiply<T>(a, b), c, carry);                                                       \
   }
-HIPIFY_PTX_MULTIPLY_ADD(mad_lo_cc, mul_lo, add_cc)
+HIPIFY_PTX_MULTIPLY_ADD(mad_lo_cc, low_half, add_cc)
 HIPIFY_PTX_MULTIPLY_ADD(mad_hi_cc, mul_hi, add_cc)
-HIPIFY_PTX_MULTIPLY_ADD(madc_lo, mul_lo, addc)
+HIPIFY_PTX_MULTIPLY_ADD(madc_lo, low_half, addc)
 HIPIFY_PTX_MULTIPLY_ADD(madc_hi, mul_hi, addc)
-HIPIFY_PTX_MULTIPLY_ADD(madc_lo_cc, mul_lo, addc_cc)
+HIPIFY_PTX_MULTIPLY_ADD(madc_lo_cc, low_half, addc_cc)
 HIPIFY_PTX_MULTIPLY_ADD(madc_hi_cc, mul_hi, addc_cc)
 #undef HIPIFY_PTX_MULTIPLY_ADD
 

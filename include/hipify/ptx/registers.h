@@ -103,7 +103,8 @@ template <class To, class From> HIPIFY_INTRINSIC To as(From from) {
 }
 
 template <class Bits> struct __attribute__((unused)) cell {
-  Bits value;
+  // clang passes a structure of one bool through memory, which the optimiser then can't remove.
+  typename std::conditional<is<Bits, bool>, uint8_t, Bits>::type value;
   cell() = default;
   template <class T, if_scalar<T> = 0> HIPIFY_INTRINSIC cell(T from) : value(as<Bits>(from)) {}
   template <class Other> HIPIFY_INTRINSIC cell(const cell<Other>& from) : value(as<Bits>(from.value)) {}
