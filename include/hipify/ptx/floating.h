@@ -2,6 +2,7 @@
 #ifndef HIPIFY_PTX_FLOATING_H
 #define HIPIFY_PTX_FLOATING_H
 
+#include "../device/approximate.h"
 #include "../device/odd.h"
 #include "../device/rounding.h"
 #include "formats.h"
@@ -144,7 +145,8 @@ HIPIFY_PTX_APPROXIMATE(tanh_approx, ::tanhf(x), ::tanhf(x))
 
 // A divisor above 2^126 has a subnormal reciprocal, which PTX says counts as zero.
 template <class T, flags F = 0> HIPIFY_INTRINSIC reg<T> div_approx(reg<T> a, reg<T> b) {
-  return fmul<T, F>(a, detail::flushed<T, ftz>(rcp_approx<T, F>(b)));
+  if constexpr (F & ftz) return fmul<T, F>(a, rcp_approx<T, F>(b));
+  else return hipify_fdividef(a, b);
 }
 
 }  // namespace hipify_ptx

@@ -1,0 +1,17 @@
+// CUDA's fast division and power. HIP's are the accurate ones, at 11 and over 100 instructions.
+#ifndef HIPIFY_DEVICE_APPROXIMATE_H
+#define HIPIFY_DEVICE_APPROXIMATE_H
+
+#include "common.h"
+
+#if defined(__HIP__)
+// AMD's reciprocal takes a subnormal for zero. So a small divisor is scaled, and one above 2^126 gives zero as in CUDA.
+HIPIFY_INTRINSIC float hipify_fdividef(float x, float y) {
+  const float scale = __builtin_fabsf(y) < __FLT_MIN__ ? 16777216.f : 1.f;
+  return x * scale * __builtin_amdgcn_rcpf(y * scale);
+}
+
+HIPIFY_INTRINSIC float hipify_powf(float x, float y) { return __builtin_exp2f(y * __builtin_log2f(x)); }
+#endif
+
+#endif
