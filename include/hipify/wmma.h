@@ -33,6 +33,8 @@ __device__ __forceinline__ float __float_to_tf32(float value) {
 #include "wmma/native.h"
 #include "wmma/operations.h"
 
+#include "wmma/unseen.h"
+
 #pragma pop_macro("M")
 #pragma pop_macro("N")
 #pragma pop_macro("K")

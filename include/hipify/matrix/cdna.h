@@ -84,7 +84,7 @@ HIPIFY_INTRINSIC vector<sum_of<A>, 4> mfma(line<A, Count> rows, line<B, Count> c
 template <format A, format B, int P, int Q, int Depth>
 HIPIFY_INTRINSIC result<sum_of<A>, P, Q> multiply_on_unit(const operand<A, P, Depth>& major, const operand<B, Q, Depth>& minor) {
   const unsigned lane = wavefront_lane(), own_line = lane % 16, member = lane / 16;
-  const unsigned minor_quad = (own_line & 2) * 4 + own_line / 4 * 2 + own_line % 2;
+  const unsigned minor_quad = own_line % 2 * 8 + own_line / 2;
   const auto columns = read_wavefront_lane(major, own_line * 4 + member);
   const auto rows = read_wavefront_lane(minor, minor_quad * 4 + member);
   result<sum_of<A>, P, Q> sums;
@@ -93,7 +93,7 @@ HIPIFY_INTRINSIC result<sum_of<A>, P, Q> multiply_on_unit(const operand<A, P, De
     const auto both_warps = mfma(rows.blocks[at / P], columns.blocks[at % P]);
 #pragma unroll
     for (int i = 0; i < 2; ++i) {
-      const sum_of<A> first = both_warps[i], second = both_warps[2 + i];
+      const sum_of<A> first = both_warps[2 * i], second = both_warps[2 * i + 1];
       sums.at[at / P][at % P][i] = read_wavefront_lane(own_line < 8 ? first : second, lane % 4 * 16 + lane / 4);
     }
   }

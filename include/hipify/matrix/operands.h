@@ -54,6 +54,19 @@ template <class Sum, int Major, int Minor> struct result {
 // 32 lanes hold a whole operand. Where a warp has 64, each half of it has its own.
 HIPIFY_INTRINSIC unsigned own_lane() { return wavefront_lane() % 32; }
 
+// What is known, at a product, of the other warp of a 64-lane wavefront.
+enum class company { unknown, present, absent };
+
+// An index that isn't constant would put an array in memory, but not a vector.
+template <format F, int Count> HIPIFY_INTRINSIC word_of<F> word_at(line<F, Count> from, unsigned index) {
+  if constexpr (Count == 2) {
+    const word_of<F> first = from.words[0], second = from.words[1];
+    return index ? second : first;
+  } else {
+    return num::bit_cast<vector<word_of<F>, Count>>(from)[index];
+  }
+}
+
 template <format F> constexpr int reals_per_word = F == format::tf32 ? 1 : 2;
 
 template <format F> HIPIFY_INTRINSIC float real_at(unsigned word, int index) {

@@ -38,15 +38,15 @@ template <class Word> HIPIFY_INTRINSIC Word read_quad_member(Word value, int mem
 
 // Adds the terms that one member of each quad holds in one word. `own_quad` fetches that member's word.
 template <format A, format B, int P, int Q, int Depth, class Fetch>
-HIPIFY_INTRINSIC void add_terms(const operand<A, P, Depth>& major, const operand<B, Q, Depth>& minor, int word,
+HIPIFY_INTRINSIC void add_terms(const operand<A, P, Depth>& major, const operand<B, Q, Depth>& minor, unsigned word,
                                 unsigned member, Fetch own_quad, result<sum_of<A>, P, Q>& sums) {
   const unsigned first_source = (wavefront_lane() & 32) + wavefront_lane() % 4 * 8 + member;
   word_of<A> lines[P];
 #pragma unroll
-  for (int p = 0; p < P; ++p) lines[p] = own_quad(major.blocks[p].words[word]);
+  for (int p = 0; p < P; ++p) lines[p] = own_quad(word_at(major.blocks[p], word));
 #pragma unroll
   for (int at = 0; at < 2 * Q; ++at) {
-    const auto crossing = read_wavefront_lane(minor.blocks[at / 2].words[word], first_source + at % 2 * 4);
+    const auto crossing = read_wavefront_lane(word_at(minor.blocks[at / 2], word), first_source + at % 2 * 4);
 #pragma unroll
     for (int p = 0; p < P; ++p) sums.at[at / 2][p][at % 2] = dot<A, B>(lines[p], crossing, sums.at[at / 2][p][at % 2]);
   }
@@ -61,15 +61,14 @@ HIPIFY_INTRINSIC void add_by_shuffles(const operand<A, P, Depth>& major, const o
     add_terms(major, minor, k / 4, k % 4, [k](word_of<A> word) { return read_quad_member(word, k % 4); }, sums);
 }
 
-// The same in a quarter of the code, for a path that is seldom taken.
+// The same in little code, for a path that is seldom taken.
 template <format A, format B, int P, int Q, int Depth>
 HIPIFY_INTRINSIC void add_by_loop(const operand<A, P, Depth>& major, const operand<B, Q, Depth>& minor,
                                   result<sum_of<A>, P, Q>& sums) {
 #pragma nounroll
-  for (unsigned member = 0; member < 4; ++member) {
-    const auto own_quad = [member](unsigned word) { return read_wavefront_lane(word, (wavefront_lane() & ~3u) + member); };
-#pragma unroll
-    for (int word = 0; word < Depth; ++word) add_terms(major, minor, word, member, own_quad, sums);
+  for (unsigned k = 0; k < 4 * Depth; ++k) {
+    const auto own_quad = [k](unsigned word) { return read_wavefront_lane(word, (wavefront_lane() & ~3u) + k % 4); };
+    add_terms(major, minor, k / 4, k % 4, own_quad, sums);
   }
 }
 

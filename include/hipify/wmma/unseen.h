@@ -1,0 +1,218 @@
+// Fragments whose elements no code names, so that they can have the layout of the GPU's matrix unit.
+//
+// hipify-rs declares such a variable as `unseen<T>`. That is T itself for every other shape and GPU.
+#ifndef HIPIFY_WMMA_UNSEEN_H
+#define HIPIFY_WMMA_UNSEEN_H
+
+#include "../matrix/tiles.h"
+#include "native.h"
+#include "operations.h"
+
+#if defined(__HIP__)
+namespace hipify::detail::matrix {
+
+template <class T> struct unseen_form {
+  using type = T;
+};
+
+// What the code sees of a variable once its products are done: `value` is of the type that it was declared with.
+template <class T> struct seen {
+  T value;
+  HIPIFY_INTRINSIC seen(const T& source) : value(source) {}
+};
+template <class T, size_t Count> struct seen<T[Count]> {
+  decltype(seen<T>::value) value[Count];
+  HIPIFY_INTRINSIC seen(const T (&source)[Count]) {
+#pragma unroll
+    for (size_t i = 0; i < Count; ++i) {
+      const seen<T> one(source[i]);
+      __builtin_memcpy(static_cast<void*>(value + i), &one.value, sizeof one.value);
+    }
+  }
+};
+
+}  // namespace hipify::detail::matrix
+
+namespace hipify_nvcuda::wmma {
+
+template <class T> using unseen = typename hipify::detail::matrix::unseen_form<T>::type;
+
+// Stands for one look at the wavefront before a nest of loops. It is given each loop's condition, and holds for as
+// long as those are constants, which can't part two warps.
+struct wavefront_check {
+  using company = hipify::detail::matrix::company;
+  company other_warp = company::unknown;
+
+  HIPIFY_INTRINSIC bool operator()(bool condition) {
+    if (other_warp == company::present && !__builtin_constant_p(condition)) other_warp = company::unknown;
+    return condition;
+  }
+};
+
+template <class Nest> HIPIFY_INTRINSIC void with_one_check(Nest nest) {
+#if HIPIFY_MFMA && !HIPIFY_ROCWMMA && defined(__OPTIMIZE__)
+  namespace matrix = hipify::detail::matrix;
+  if (!matrix::unit_is_usable()) nest(wavefront_check{matrix::company::absent});
+  if (matrix::unit_is_usable()) nest(wavefront_check{matrix::company::present});
+#else
+  nest(wavefront_check{});
+#endif
+}
+
+template <class Use, int M, int N, int K, class D, class... Rest>
+HIPIFY_INTRINSIC void mma_sync(const wavefront_check&, fragment<Use, M, N, K, D>& d, Rest&&... rest) {
+  mma_sync(d, rest...);
+}
+
+}  // namespace hipify_nvcuda::wmma
+
+// From here to the end of the block, the name stands for the variable's sums in NVIDIA's layout.
+#define HIPIFY_SEE(name)                                                   \
+  ::hipify::detail::matrix::seen<decltype(name)> hipify_seen_##name(name); \
+  [[maybe_unused]] auto& name = hipify_seen_##name.value;
+
+#define HIPIFY_BEGIN_PRODUCTS \
+  ::hipify_nvcuda::wmma::with_one_check([&](::hipify_nvcuda::wmma::wavefront_check hipify_check) __attribute__((always_inline)) {
+#define HIPIFY_END_PRODUCTS });
+
+#if (HIPIFY_MFMA || HIPIFY_WMMA) && !HIPIFY_ROCWMMA
+namespace hipify_nvcuda::wmma {
+
+template <class Use, class T, class Layout> struct unseen_operand {
+  static constexpr bool is_a = std::is_same_v<Use, matrix_a>;
+  using layout = hipify::detail::matrix::tile_layout<hipify::detail::matrix::format_of<T>, is_a>;
+  hipify::detail::matrix::tile<hipify::detail::matrix::format_of<T>, is_a> tile;
+};
+
+// Halves are held as the floats that they equal.
+template <class T> struct unseen_accumulator {
+  using sum = std::conditional_t<std::is_same_v<T, int>, int, float>;
+  hipify::detail::matrix::vector<sum, 8> sums;
+};
+
+}  // namespace hipify_nvcuda::wmma
+
+namespace hipify::detail::matrix {
+
+template <class Use, class T, class Layout> struct unseen_form<api::fragment<Use, 16, 16, 16, T, Layout>> {
+  using type = std::conditional_t<std::is_same_v<Use, api::accumulator>, api::unseen_accumulator<T>, api::unseen_operand<Use, T, Layout>>;
+};
+template <class T, size_t Count> struct unseen_form<T[Count]> {
+  using type = typename unseen_form<T>::type[Count];
+};
+
+template <class T> struct seen<api::unseen_accumulator<T>> {
+  api::fragment<api::accumulator, 16, 16, 16, T> value;
+  HIPIFY_INTRINSIC seen(const api::unseen_accumulator<T>& source) {
+    const auto sums = by_quads(source.sums);
+#pragma unroll
+    for (int i = 0; i < 8; ++i) value.x[i] = converted<T>(sums.at[i / 4][i / 2 % 2][i % 2]);
+  }
+};
+
+// Sets each of a lane's runs to the elements that `read` puts in an array.
+template <class Use, class T, class Layout, class Read>
+HIPIFY_INTRINSIC void set_runs(api::unseen_operand<Use, T, Layout>& target, Read read) {
+  using layout = typename api::unseen_operand<Use, T, Layout>::layout;
+#pragma unroll
+  for (int index = 0; index < layout::runs; ++index) {
+    const run own = layout::run_at(index);
+    vector<num::Word<T>, layout::length> elements;
+    read(own, elements);
+    const auto words = __builtin_bit_cast(vector<unsigned, layout::words>, elements);
+#pragma unroll
+    for (int i = 0; i < layout::words; ++i) target.tile.blocks[index].words[i] = own.is_blank ? 0 : words[i];
+  }
+}
+
+HIPIFY_INTRINSIC size_t offset_of_sum(int index, unsigned stride, api::layout_t order) {
+  const unsigned row = first_row_of_sums() + index, column = column_of_sums();
+  return order == api::mem_row_major ? size_t{row} * stride + column : size_t{column} * stride + row;
+}
+
+template <class D, class T, class LayoutA, class LayoutB, class C>
+HIPIFY_INTRINSIC auto unseen_product(const api::unseen_operand<api::matrix_a, T, LayoutA>& a,
+                                     const api::unseen_operand<api::matrix_b, T, LayoutB>& b, const api::unseen_accumulator<C>& c,
+                                     company other_warp) {
+  static_assert(accumulates_in<T, C>() && accumulates_in<T, D>(), "CUDA has no product of these types");
+  const auto sums = add_tiles<format_of<T>>(a.tile, b.tile, c.sums, other_warp);
+  if constexpr (!std::is_same_v<D, __half>) return sums;
+  else return __builtin_convertvector(__builtin_convertvector(sums, vector<_Float16, 8>), vector<float, 8>);
+}
+
+}  // namespace hipify::detail::matrix
+
+namespace hipify_nvcuda::wmma {
+
+template <class Use, class T, class Layout>
+HIPIFY_INTRINSIC void fill_fragment(unseen_operand<Use, T, Layout>& target, const hipify::detail::matrix::given<T>& value) {
+  hipify::detail::matrix::set_runs(target, [&](auto, auto& elements) { elements = hipify::detail::num::bits(value); });
+}
+
+template <class T> HIPIFY_INTRINSIC void fill_fragment(unseen_accumulator<T>& target, const hipify::detail::matrix::given<T>& value) {
+  target.sums = hipify::detail::matrix::converted<typename unseen_accumulator<T>::sum>(value);
+}
+
+// CUDA has a tile's lines start at multiples of 16 bytes.
+template <class Use, class T, class Layout>
+HIPIFY_INTRINSIC void load_matrix_sync(unseen_operand<Use, T, Layout>& target, const hipify::detail::matrix::given<T>* tile,
+                                       unsigned stride) {
+  namespace matrix = hipify::detail::matrix;
+  using Target = unseen_operand<Use, T, Layout>;
+  hipify_syncwarp();
+  matrix::set_runs(target, [=](matrix::run own, auto& elements) {
+    if constexpr (Target::is_a == std::is_same_v<Layout, row_major>) {
+      const void* first = tile + size_t{own.line} * stride + own.start;
+      __builtin_memcpy(&elements, __builtin_assume_aligned(first, sizeof elements < 16 ? 8 : 16), sizeof elements);
+    } else {
+#pragma unroll
+      for (int i = 0; i < Target::layout::length; ++i)
+        elements[i] = hipify::detail::num::bits(tile[size_t{own.start + i} * stride + own.line]);
+    }
+  });
+  hipify_syncwarp();
+}
+
+template <class T>
+HIPIFY_INTRINSIC void load_matrix_sync(unseen_accumulator<T>& target, const hipify::detail::matrix::given<T>* tile, unsigned stride,
+                                       layout_t order) {
+  namespace matrix = hipify::detail::matrix;
+  hipify_syncwarp();
+#pragma unroll
+  for (int i = 0; i < 8; ++i)
+    target.sums[i] = matrix::converted<typename unseen_accumulator<T>::sum>(tile[matrix::offset_of_sum(i, stride, order)]);
+  hipify_syncwarp();
+}
+
+template <class T>
+HIPIFY_INTRINSIC void store_matrix_sync(hipify::detail::matrix::given<T>* tile, const unseen_accumulator<T>& source, unsigned stride,
+                                        layout_t order) {
+  namespace matrix = hipify::detail::matrix;
+  hipify_syncwarp();
+#pragma unroll
+  for (int i = 0; i < 8; ++i) tile[matrix::offset_of_sum(i, stride, order)] = matrix::converted<T>(source.sums[i]);
+  hipify_syncwarp();
+}
+
+template <class D, class T, class LayoutA, class LayoutB, class C>
+HIPIFY_INTRINSIC void mma_sync(const wavefront_check& check, unseen_accumulator<D>& d, const unseen_operand<matrix_a, T, LayoutA>& a,
+                               const unseen_operand<matrix_b, T, LayoutB>& b, const unseen_accumulator<C>& c, bool saturate = false) {
+  namespace matrix = hipify::detail::matrix;
+  if constexpr (std::is_same_v<D, int>) {
+    const auto sums = matrix::unseen_product<D>(a, b, saturate ? unseen_accumulator<C>{} : c, check.other_warp);
+    d.sums = saturate ? __builtin_elementwise_add_sat(sums, c.sums) : sums;
+  } else {
+    d.sums = matrix::unseen_product<D>(a, b, c, check.other_warp);
+  }
+}
+
+template <class D, class A, class B, class C>
+HIPIFY_INTRINSIC void mma_sync(unseen_accumulator<D>& d, const A& a, const B& b, const C& c, bool saturate = false) {
+  mma_sync(wavefront_check{}, d, a, b, c, saturate);
+}
+
+}  // namespace hipify_nvcuda::wmma
+#endif
+#endif
+
+#endif
