@@ -2,8 +2,7 @@
 #include "ptx.cuh"
 
 __device__ __forceinline__ void run(const void* in, void* out, int) {
-  const uint4 a = ((const uint4*)in)[threadIdx.x];
-  const uint2 b = ((const uint2*)in)[256 + threadIdx.x];
+  const uint4 a = ((const uint4*)in)[threadIdx.x], b = ((const uint4*)in)[128 + threadIdx.x];
   const float4 c = ((float4*)out)[threadIdx.x];
   float sums[4] = {c.x, c.y, c.z, c.w};
   multiply(sums, {a.x, a.y, a.z, a.w}, b.x, b.y);
