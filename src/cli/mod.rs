@@ -1,8 +1,10 @@
 //! The command line: its flags, and which code each command runs.
 
+mod cmake;
 mod explain;
 mod findings;
 mod manual;
+mod nvml;
 mod scan;
 mod settings;
 mod threads;
@@ -10,6 +12,7 @@ mod toolkit;
 mod torch;
 mod translate;
 mod verify;
+mod wrap;
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -18,7 +21,7 @@ use clap::{Parser, Subcommand};
 
 use crate::error::Result;
 use crate::frontends::toolkit::host_compiler;
-use crate::frontends::{Exit, amd_tools, cmake, nvcc, nvml, wrap};
+use crate::frontends::{Exit, amd_tools, nvcc};
 use crate::report::terminal;
 
 /// Translates CUDA source trees to HIP, so that they compile for AMD GPUs untouched.
@@ -53,7 +56,7 @@ enum Command {
     Verify(Box<verify::Args>),
     Explain(Box<explain::Args>),
     Nvml(nvml::Args),
-    Wrap(wrap::command::Args),
+    Wrap(wrap::Args),
     Cmake(cmake::Args),
     Completions(manual::CompletionsArgs),
     /// Print the manual page, in roff
@@ -74,8 +77,8 @@ impl Cli {
             }
             Some(Command::Verify(args)) => verify::run(*args),
             Some(Command::Explain(args)) => explain::run(*args),
-            Some(Command::Nvml(args)) => nvml::run(&args),
-            Some(Command::Wrap(args)) => wrap::command::run(args),
+            Some(Command::Nvml(args)) => nvml::run(args),
+            Some(Command::Wrap(args)) => wrap::run(args),
             Some(Command::Cmake(args)) => cmake::run(args),
             Some(Command::Completions(args)) => manual::completions(&args),
             Some(Command::Man) => manual::man(),

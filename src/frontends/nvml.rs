@@ -17,24 +17,14 @@ const LIBRARY: &str = "libnvidia-ml.so.1";
 /// A symbol that only our library has.
 const OWN_SYMBOL: &[u8] = b"hipify_nvml_session";
 
-/// Build a libnvidia-ml.so.1 that reads and controls AMD GPUs
-///
-/// Needs a C compiler ($CC, or cc) and AMD SMI (in $ROCM_PATH, /opt/rocm or the system's folders).
-#[derive(clap::Args)]
-pub struct Args {
-    /// The folder for the library
-    #[arg(short, long, value_name = "DIR", default_value = "build/hip/lib")]
-    output: PathBuf,
-}
-
-pub fn run(args: &Args) -> Result<Exit> {
-    let library = args.output.join(LIBRARY);
+pub fn run(folder: &Path) -> Result<Exit> {
+    let library = folder.join(LIBRARY);
     refuse_to_replace_another(&library)?;
     let mut compiler = compiler()?;
-    fs::create_dir_all(&args.output).writing(&args.output)?;
+    fs::create_dir_all(folder).writing(folder)?;
 
     // A running program may have the old library loaded, so the new one takes its place by a rename.
-    let unfinished = absolute(&args.output)?.join(format!(".{LIBRARY}.{}", process::id()));
+    let unfinished = absolute(folder)?.join(format!(".{LIBRARY}.{}", process::id()));
     let built = compile(compiler.arg("-o").arg(&unfinished))
         .and_then(|()| fs::rename(&unfinished, &library).writing(&library));
     let _ = fs::remove_file(&unfinished);

@@ -117,6 +117,7 @@ impl Compiler {
     }
 
     /// The OpenMP runtime that this compiler's host code calls.
+    #[cfg(feature = "cli")]
     pub fn openmp_library(&self) -> Option<PathBuf> {
         let asked = self.command().arg("-print-resource-dir").output().ok()?;
         let resources = PathBuf::from(String::from_utf8(asked.stdout).ok()?.trim_end());
@@ -139,6 +140,7 @@ pub fn outer_path() -> Vec<PathBuf> {
 }
 
 /// The one in `CC`, or else `cc`.
+#[cfg(feature = "cli")]
 pub fn c_compiler() -> Command {
     let named = env::var("CC").unwrap_or_default();
     let mut words = named.split_whitespace();

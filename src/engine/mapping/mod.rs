@@ -110,7 +110,6 @@ impl Mappings {
     }
 
     /// Looks up `cudaMalloc` or `cub::WarpReduce`.
-    #[cfg(feature = "cli")]
     pub fn lookup(&self, name: &str) -> Option<Entry<'_>> {
         let (scope, word) = name.rsplit_once("::").unwrap_or(("", name));
         self.entry(self.find(word.as_bytes())?, scope)
@@ -122,6 +121,7 @@ impl Mappings {
     }
 
     /// The headers that the built-in files list by their whole names.
+    #[cfg(feature = "cli")]
     pub fn header_names(&self) -> impl Iterator<Item = &'static str> {
         let start = header_key("");
         BUILT_IN.keys().filter_map(move |key| key.strip_prefix(&start))

@@ -166,6 +166,7 @@ impl<'a> Table<'a> {
     }
 
     /// Every key, in no particular order.
+    #[cfg(feature = "cli")]
     pub fn keys(self) -> impl Iterator<Item = &'a str> {
         let slots = 0..self.at(FILTER_BYTES).number().unwrap_or(0);
         let offsets = slots.filter_map(move |index| self.at(FILTER_BYTES + 8 + index * 8).number());

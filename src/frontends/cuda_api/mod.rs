@@ -41,11 +41,13 @@ const NOT_COPIED: &[&str] = &[
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Library {
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "a build script links only the runtime"))]
     Driver,
     Runtime,
 }
 
 impl Library {
+    #[cfg(feature = "cli")]
     pub const ALL: [Self; 2] = [Self::Driver, Self::Runtime];
     /// For the C compiler. Only the library's own functions are exported.
     pub const FLAGS: [&str; 6] =

@@ -4,8 +4,6 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
 use std::{env, fs};
 
-use clap::ValueHint;
-
 use super::{Unit, host, pytorch, search_folders, search_of};
 use crate::engine::diagnostic::{Diagnostic, Severity};
 use crate::error::{Error, Result};
@@ -19,21 +17,6 @@ use crate::report::{Summary, terminal};
 use crate::toolchain::gcc::Call;
 use crate::toolchain::nvcc::{self, quoted};
 use crate::toolchain::response_files;
-
-/// Run gcc or clang on a translation of what it would read, or link with ROCm's libraries
-#[derive(clap::Args)]
-pub struct Args {
-    /// Read settings from FILE, not from $HIPIFY_CONFIG or the nearest hipify.toml
-    #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
-    /// The compiler and its arguments
-    #[arg(required = true, trailing_var_arg = true, value_hint = ValueHint::CommandWithArguments)]
-    command: Vec<String>,
-}
-
-pub fn run(args: Args) -> Result<Exit> {
-    wrap(args.config, &args.command)
-}
 
 pub fn wrap(config_file: Option<PathBuf>, command: &[String]) -> Result<Exit> {
     let Some((program, words)) = command.split_first() else { return Ok(Exit::NOT_DONE) };
