@@ -190,6 +190,12 @@ fn is_less(left: Bounds, right: Bounds) -> Option<bool> {
     if left.1 < right.0 { Some(true) } else { (left.0 >= right.1).then_some(false) }
 }
 
+/// The value of a binary operator's expression, where the operands that are known decide it.
+pub fn apply_operator(operator: &[u8], left: Option<i64>, right: Option<i64>) -> Option<i64> {
+    let operator = std::str::from_utf8(operator).ok().filter(|&operator| !matches!(operator, "," | "<=>"))?;
+    exact(combine(operator, left.and_then(exactly), right.and_then(exactly)))
+}
+
 fn combine(operator: &str, left: Bounds, right: Bounds) -> Bounds {
     let is_equal = || and(not(is_less(left, right)), not(is_less(right, left)));
     let truth = match operator {

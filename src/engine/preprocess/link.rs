@@ -57,10 +57,13 @@ impl Branches {
         branch.copied().unwrap_or(reach).within(file.whole)
     }
 
-    /// Whether an AMD build that reads a file may read the include at a position.
-    #[expect(dead_code, reason = "facts still cross dead includes, and are settled one by one")]
-    pub fn follows(&self, file: usize, position: usize) -> bool {
-        self.files[file].includes.get(position).copied().flatten().is_some_and(|reach| reach.is_live)
+    /// Whether facts cross the include at a position: some build reads it, or none reads its target at all.
+    pub fn follows(&self, file: usize, position: usize, target: usize) -> bool {
+        let Judged { includes, whole, .. } = &self.files[file];
+        let reach = includes.get(position).copied().flatten().map(|reach| reach.within(*whole));
+        reach.is_some_and(|reach| {
+            reach.is_live || reach.is_live_with_nvcc || !self.files[target].whole.is_live
+        })
     }
 
     pub fn port(&self, file: usize) -> Port {

@@ -15,7 +15,7 @@ mod versions;
 use std::ops::Range;
 
 pub use conditions::{Branch, Chain, Conditions};
-pub use expression::Belief;
+pub use expression::{Belief, apply_operator};
 pub use link::Branches;
 pub use outline::{FileKind, Outline, Reading, Test};
 pub use parse::{is_tested_for_definition, value};

@@ -1,6 +1,6 @@
 //! Which builds compile a piece of code.
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Reach {
     /// An AMD build may compile it, in one pass or both.
     pub is_live: bool,

@@ -8,24 +8,26 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use crate::engine::diagnostic::{Code, Diagnostic, Impact};
-use crate::engine::edit::{self, Edit};
+use crate::engine::edit::{self, Edit, Part};
 use crate::engine::lex::Tokens;
 use crate::engine::mapping::{LibraryId, LibrarySet, Mappings};
 use crate::engine::options::Options;
 use crate::engine::preprocess::Reach;
 use crate::engine::semantic::FileView;
 use crate::engine::semantic::resolve::Resolver;
+use crate::engine::semantic::{Space, Type};
 use crate::engine::source::{Lines, Source};
-use crate::engine::syntax::{ScopeKind, Space, Syntax};
+use crate::engine::syntax::{Expr, Syntax};
 use crate::engine::translation::{Change, ChangeKind, Translation, excerpt};
 
 /// How far a snippet reaches to either side of its place.
 const SNIPPET_REACH: usize = 160;
 
+/// What the report says of a change, at the start of its first edit.
 struct Recorded {
-    edit: Edit,
-    /// `None` for the later edits of one change.
-    change: Option<(ChangeKind, Option<LibraryId>)>,
+    kind: ChangeKind,
+    library: Option<LibraryId>,
+    range: Range<usize>,
 }
 
 pub struct Context<'a> {
@@ -49,9 +51,11 @@ pub struct Context<'a> {
     pub untranslatable_ptx: OnceCell<Vec<usize>>,
     /// The branches that a rule has turned on or off: their ends and states, by their first tokens.
     switched: BTreeMap<usize, (usize, bool)>,
-    edits: Vec<Recorded>,
-    /// How many edits are in order, and so can be searched.
+    changes: Vec<Recorded>,
+    edits: Vec<Part>,
+    /// How many edits are in order, and so can be searched, and how many changes those came from.
     settled: usize,
+    settled_changes: usize,
     diagnostics: Vec<Diagnostic>,
     reported_once: FxHashSet<(Code, String)>,
     lines: OnceCell<Lines>,
@@ -75,7 +79,9 @@ impl<'a> Context<'a> {
             switched: BTreeMap::new(),
             untranslatable_ptx: OnceCell::new(),
             edits: Vec::new(),
+            changes: Vec::new(),
             settled: 0,
+            settled_changes: 0,
             diagnostics: Vec::new(),
             reported_once: FxHashSet::default(),
             lines: OnceCell::new(),
@@ -95,25 +101,19 @@ impl<'a> Context<'a> {
         self.switched.insert(body.start, (body.end, is_live));
     }
 
-    /// Where the function around a token runs, also where the project's macros hide its qualifiers.
-    pub fn space(&self, token: usize) -> Option<Space> {
-        let functions = self.syntax.scopes(token).filter(|scope| scope.kind == ScopeKind::Function);
-        functions
-            .map(|function| self.space_of(function.header))
-            .reduce(|inner, outer| if inner == Space::Unmarked { outer } else { inner })
+    /// Whether an AMD build may compile a token, and its authors wrote it for CUDA.
+    pub fn is_cuda_code(&self, token: usize) -> bool {
+        let reach = self.reach(token);
+        reach.is_live && !reach.is_amd_only
     }
 
-    pub fn space_of(&self, header: Range<usize>) -> Space {
-        let has = |test: &dyn Fn(&[u8]) -> bool| {
-            self.tokens
-                .outermost(header.clone())
-                .any(|at| self.file.aliases().means(self.tokens.word(at), test))
-        };
-        match (has(&|word| matches!(word, b"__device__" | b"__global__")), has(&|word| word == b"__host__")) {
-            (false, _) => Space::Unmarked,
-            (true, false) => Space::Device,
-            (true, true) => Space::HostAndDevice,
-        }
+    /// Where the function around a token runs. `None` outside all functions.
+    pub fn space(&self, token: usize) -> Option<Space> {
+        self.resolver.space(token)
+    }
+
+    pub fn type_of(&self, expression: Expr<'a>) -> Option<Type<'a>> {
+        self.resolver.type_of(expression)
     }
 
     pub fn lines(&self) -> &Lines {
@@ -125,8 +125,8 @@ impl<'a> Context<'a> {
         String::from_utf8_lossy(self.tokens.spelling(token))
     }
 
-    /// Replaces bytes, and reports that as one change. The text must hold as many line ends as they did.
-    /// An edit swallows those that lie inside it.
+    /// Replaces bytes, as the start of a change. The text must hold as many line ends as they did.
+    /// To cover what earlier rules changed, make the text with [`Self::translated`].
     pub fn replace(
         &mut self,
         bytes: Range<usize>,
@@ -134,10 +134,18 @@ impl<'a> Context<'a> {
         kind: ChangeKind,
         library: Option<LibraryId>,
     ) {
-        self.edits.push(Recorded {
-            edit: Edit { range: bytes, text: text.into().into() },
-            change: Some((kind, library)),
-        });
+        self.changes.push(Recorded { kind, library, range: bytes.clone() });
+        self.also_replace(bytes, text);
+    }
+
+    pub fn insert_before(&mut self, token: usize, text: impl Into<Vec<u8>>, kind: ChangeKind) {
+        let offset = self.tokens.range(token).start;
+        self.replace(offset..offset, text, kind, None);
+    }
+
+    pub fn insert_after(&mut self, token: usize, text: impl Into<Vec<u8>>, kind: ChangeKind) {
+        let offset = self.tokens.range(token).end;
+        self.replace(offset..offset, text, kind, None);
     }
 
     /// Inserts text ahead of whatever else is inserted at that offset.
@@ -147,15 +155,24 @@ impl<'a> Context<'a> {
         self.settled = 0;
     }
 
-    /// Replaces bytes as a further part of the last change.
+    /// Replaces bytes as a further part of the last change, which applies whole or not at all.
     pub fn also_replace(&mut self, bytes: Range<usize>, text: impl Into<Vec<u8>>) {
-        self.edits.push(Recorded { edit: Edit { range: bytes, text: text.into().into() }, change: None });
+        let edit = Edit { range: bytes, text: text.into().into() };
+        self.edits.push(Part { edit, change: self.changes.len().saturating_sub(1) });
+    }
+
+    /// Takes a token out as a part of the last change, with the space after it.
+    pub fn also_remove(&mut self, token: usize) {
+        let Range { start, end } = self.tokens.range(token);
+        self.also_replace(start..end + usize::from(self.source.text().get(end) == Some(&b' ')), "");
     }
 
     /// Gives a word another spelling.
     pub fn rename(&mut self, token: usize, target: &str, kind: ChangeKind, library: Option<LibraryId>) {
         let spelling = self.tokens.spelling(token);
         if spelling == target.as_bytes() {
+            // Edits that follow are still a change of their own.
+            self.changes.push(Recorded { kind, library, range: self.tokens.range(token) });
             return;
         }
         let mut text = target.as_bytes().to_vec();
@@ -180,6 +197,15 @@ impl<'a> Context<'a> {
             .map(|recorded| &recorded.edit)
             .take_while(|edit| edit.range.end <= bytes.end);
         edit::apply(self.source.text(), bytes.clone(), inside)
+    }
+
+    /// The same for some tokens, without the comments and line ends between them.
+    pub fn translated_on_one_line(&self, tokens: Range<usize>) -> Vec<u8> {
+        let spaced = |at: usize| {
+            let is_apart = at + 1 < tokens.end && !self.tokens.touches_next(at);
+            self.translated(self.tokens.range(at)).into_iter().chain(is_apart.then_some(b' '))
+        };
+        tokens.clone().flat_map(spaced).collect()
     }
 
     pub fn need_header(&mut self, header: &str) {
@@ -261,24 +287,39 @@ impl<'a> Context<'a> {
         });
     }
 
-    /// Puts the edits so far in order.
-    pub fn settle(&mut self) {
+    /// Ends a rule: puts the edits so far in order, and reports all that it gave up on. `task` says what it is for.
+    pub fn settle(&mut self, task: &str) {
+        let mut lost = self.syntax.take_unread();
         if self.settled < self.edits.len() {
-            edit::settle(&mut self.edits, |recorded| &recorded.edit);
-            self.settled = self.edits.len();
+            let dropped = edit::settle(&mut self.edits, self.settled_changes);
+            let token_at = |offset| self.tokens.list.partition_point(|token| token.end() <= offset);
+            lost.extend(dropped.iter().map(|part| token_at(self.changes[part.change].range.start)));
         }
+        (self.settled, self.settled_changes) = (self.edits.len(), self.changes.len());
+        lost.retain(|&token| !self.reach(token).is_amd_only);
+        lost.sort_unstable();
+        lost.dedup_by_key(|token| self.lines().number(self.tokens.range(*token).start));
+        for token in lost {
+            let message = format!("this code could not be read far enough to {task}");
+            let advice = "check it yourself, or spell it without the macro or `#if` that cuts through it";
+            self.report(Code::Unparsed, token, task, message, advice);
+        }
+        // Reporting asks where code runs, which is no rule's question.
+        self.syntax.take_unread();
     }
 
     pub fn finish(mut self) -> Translation {
-        self.settle();
-        let change = |Recorded { edit, change }: &Recorded| {
-            let (kind, library) = (*change)?;
+        let change = |Part { edit, change }: &Part| {
+            let Recorded { kind, library, .. } =
+                *self.changes.get(*change).filter(|first| first.range == edit.range)?;
             let (line, column) = self.lines().position(edit.range.start);
             let (from, to) =
                 (excerpt(self.source.text(), edit.range.clone()), excerpt(&edit.text, 0..edit.text.len()));
             Some(Change { line, column, kind, library, from, to })
         };
-        let changes = self.edits.iter().filter_map(change).collect();
+        let mut parts: Vec<_> = self.edits.iter().collect();
+        parts.dedup_by(|next, first| next.change == first.change && next.edit.range == first.edit.range);
+        let changes = parts.into_iter().filter_map(change).collect();
         self.diagnostics.sort_by_key(|diagnostic| (diagnostic.line, diagnostic.column));
         let (output, edits) =
             self.source.finish(self.edits.into_iter().map(|recorded| recorded.edit).collect());

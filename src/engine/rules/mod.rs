@@ -2,7 +2,6 @@
 
 mod api;
 mod context;
-mod device_properties;
 mod dialect;
 mod guards;
 mod hazards;
@@ -19,42 +18,44 @@ use crate::engine::source::Source;
 use crate::engine::syntax::Syntax;
 use crate::engine::translation::Translation;
 
+/// A rule, and what it is for, in words that end 'this code could not be read far enough to'.
+type Rule = (fn(&mut Context<'_>), &'static str);
+
 /// A rule that claims words comes before the names, and one that moves code comes after them.
-const RULES: &[fn(&mut Context<'_>)] = &[
-    guards::portable_branches::apply,
-    api::includes::apply,
-    api::pasted_names::apply,
-    api::member_arguments::apply,
-    guards::amd_port::apply,
-    guards::macros::apply,
-    guards::brought_headers::apply,
-    guards::host_pass::apply,
-    guards::device_bodies::apply,
-    guards::lost_kernels::apply,
-    api::warp_size::apply,
-    api::absent_features::apply,
-    api::handle_bits::apply,
-    api::merged_names::apply,
-    api::torch::apply,
-    api::device_runtime::apply,
-    api::names::apply,
-    dialect::own_overloads::apply,
-    dialect::bare_returns::apply,
-    dialect::built_in_indices::apply,
-    dialect::amd_vector_code::apply,
-    dialect::unroll_pragmas::apply,
-    dialect::method_qualifiers::apply,
-    dialect::shared_variables::apply,
-    dialect::c_bool::apply,
-    api::discarded_statuses::apply,
-    api::strings::apply,
-    api::loaded_names::apply,
-    hazards::apply,
-    api::launch_bounds::apply,
-    api::launches::apply,
-    api::ptx::apply,
-    header_order::apply,
-    prologue::apply,
+const RULES: &[Rule] = &[
+    (guards::portable_branches::apply, "choose a branch without PTX"),
+    (api::includes::apply, "translate its include"),
+    (api::pasted_names::apply, "translate the names that it builds with `##`"),
+    (api::member_arguments::apply, "tell a member from a CUDA name"),
+    (guards::amd_port::apply, "choose between its CUDA and AMD code"),
+    (guards::macros::apply, "translate its test of CUDA's macros"),
+    (guards::brought_headers::apply, "add the headers that its branch needs"),
+    (guards::host_pass::apply, "prepare it for the host pass"),
+    (guards::device_bodies::apply, "prepare it for the host pass"),
+    (guards::lost_kernels::apply, "look for kernels that are left out"),
+    (api::warp_size::apply, "make its warp size 32"),
+    (api::absent_features::apply, "answer its query"),
+    (api::handle_bits::apply, "keep its bit operations on a handle"),
+    (api::merged_names::apply, "keep apart names that are one in HIP"),
+    (api::torch::apply, "translate PyTorch's names"),
+    (api::device_runtime::apply, "translate its calls in device code"),
+    (api::names::apply, "tell CUDA's names from the project's"),
+    (dialect::own_overloads::apply, "let its overload win over HIP's"),
+    (dialect::bare_returns::apply, "give `return;` a value"),
+    (dialect::built_in_indices::apply, "pass a thread's index whole"),
+    (dialect::amd_vector_code::apply, "give it HIP's vector operators"),
+    (dialect::unroll_pragmas::apply, "check its `#pragma unroll`"),
+    (dialect::method_qualifiers::apply, "repeat its method's qualifiers"),
+    (dialect::shared_variables::apply, "check its `__shared__` variable"),
+    (dialect::c_bool::apply, "supply `_Bool`"),
+    (api::discarded_statuses::apply, "look for a status that is dropped"),
+    (api::strings::apply, "check its strings"),
+    (api::loaded_names::apply, "look for functions that are loaded by name"),
+    (api::launch_bounds::apply, "convert its launch bounds"),
+    (api::launches::apply, "translate its launch"),
+    (api::ptx::apply, "translate its PTX"),
+    (header_order::apply, "order its headers"),
+    (prologue::apply, "add the headers that it needs"),
 ];
 
 pub fn run(source: &Source, project: &ProjectFacts, options: &Options, mappings: &Mappings) -> Translation {
@@ -69,9 +70,10 @@ pub fn run(source: &Source, project: &ProjectFacts, options: &Options, mappings:
     let syntax = Syntax::new(source);
     let resolver = Resolver::new(source, &syntax, file, mappings);
     let mut cx = Context::new(&resolver, options);
-    for rule in RULES {
+    let hazards = if file.traits_around().uses_cuda { hazards::RULES } else { &[] };
+    for (rule, task) in RULES.iter().chain(hazards) {
         rule(&mut cx);
-        cx.settle();
+        cx.settle(task);
     }
     cx.finish()
 }

@@ -1,106 +1,149 @@
 //! What the project's classes do that clang is stricter about than nvcc.
 
+use rustc_hash::FxHashSet;
+
+use super::index::{Fact, Name};
+use super::resolve::Resolver;
+use super::signatures::{argument_counts, signature};
 use crate::engine::lex::{Kind, Tokens};
 use crate::engine::source::{Mark, Source};
-use crate::engine::syntax::{ScopeKind, Space, Syntax};
-
-/// The most outermost tokens of a class's body, and of its head, that are read.
-const MAX_BODY: usize = 4096;
-const MAX_HEAD: usize = 32;
+use crate::engine::syntax::{Declaration, Declarator, Syntax, is_keyword};
 
 #[derive(Default)]
 pub struct Classes {
-    /// Those whose default constructor does something.
-    pub initializing: Vec<Vec<u8>>,
-    /// The methods that are declared for the device and defined elsewhere.
-    pub device_methods: Vec<DeviceMethod>,
+    /// By the class's name.
+    pub constructions: Vec<Fact<Construction>>,
+    /// By the method's name: those that may be declared for the device and are defined elsewhere, with their overloads.
+    pub methods: Vec<Fact<Method>>,
 }
 
-pub struct DeviceMethod {
-    pub class: Vec<u8>,
-    pub name: Vec<u8>,
-    pub space: Space,
+/// Why making an object of a class may take work.
+#[derive(PartialEq, Eq, Hash)]
+pub enum Construction {
+    /// Its default constructor, or an initializer of a member, does something.
+    Own,
+    /// It has a base or a member of the class with this name.
+    Part(Name),
+}
+
+#[derive(PartialEq, Eq, Hash)]
+pub struct Method {
+    pub class: Name,
+    pub signature: u64,
+    pub parameter_count: usize,
+    /// The words before its name, among which are its qualifiers or the macros for them.
+    pub qualifiers: Vec<Name>,
 }
 
 impl Classes {
-    pub fn new(source: &Source, syntax: &Syntax<'_>) -> Self {
+    pub fn new<'a>(source: &Source, syntax: &'a Syntax<'a>) -> Self {
         let (tokens, mut classes) = (source.tokens(), Self::default());
-        if source.path().contains(crate::engine::compat::FOLDER) {
-            return classes;
-        }
-        for keyword in source.marked(Mark::Class) {
-            let ends_head = |&at: &usize| {
-                matches!(tokens.kind(at), Kind::Open(b'{') | Kind::Punct(b';' | b',' | b'=') | Kind::Close(_))
-            };
-            let end = tokens.outermost(keyword..tokens.len()).take(MAX_HEAD).find(ends_head);
-            let Some(open) = end.filter(|&end| tokens.kind(end) == Kind::Open(b'{')) else { continue };
-            let scope = syntax.scope(open);
-            let (ScopeKind::Class, Some(name), Some(body)) = (scope.kind, scope.name, tokens.inside(open))
+        for keyword in
+            source.marked(Mark::Class).filter(|_| !source.path().contains(crate::engine::compat::FOLDER))
+        {
+            let Some(class) = syntax.class_at(keyword).filter(|_| source.conditions.reach(keyword).is_live)
             else {
                 continue;
             };
-            let class = tokens.word(name);
-            let parts: Vec<_> = tokens.outermost(body.clone()).take(MAX_BODY).collect();
-            if parts
-                .iter()
-                .any(|&at| is_busy_constructor(tokens, class, at) || is_member_value(tokens, syntax, at))
+            let name = tokens.word(class.name);
+            // Only the members that may matter are parsed.
+            let parts: Vec<_> =
+                tokens.outermost(class.body.clone()).filter(|&at| !tokens.in_directive(at)).collect();
+            let may_construct = |&&at: &&usize| match tokens.kind(at) {
+                Kind::Word => {
+                    tokens.word(at) == name && tokens.is_called(at) && may_take_nothing(tokens, at + 1)
+                }
+                Kind::Punct(b'=') | Kind::Open(b'{') => {
+                    tokens.kind_before(at) == Kind::Word && !is_keyword(tokens.word_before(at))
+                }
+                _ => false,
+            };
+            let mut members = parts.iter().filter(may_construct).filter_map(|&at| syntax.declaration_at(at));
+            if members
+                .any(|member| class.body.contains(&member.tokens().start) && constructs(tokens, name, member))
             {
-                classes.initializing.push(class.to_vec());
+                classes.constructions.push(Fact::at(source, class.name, Construction::Own));
+            } else {
+                let held = class.part_types(tokens, &parts).collect::<FxHashSet<_>>().into_iter();
+                classes
+                    .constructions
+                    .extend(held.map(|part| Fact::at(source, class.name, Construction::Part(part.into()))));
             }
-            if source.marked_within(Mark::DeviceQualifier, body).next().is_some() {
-                classes.note_methods(source, syntax, class, &parts);
+            let is_qualified =
+                |&&at: &&usize| tokens.is_called(at) && syntax.may_be_qualified_prototype(at, name);
+            let qualified: FxHashSet<_> =
+                parts.iter().filter(is_qualified).map(|&at| method_word(tokens, at)).collect();
+            let overloads = parts
+                .iter()
+                .filter(|&&at| tokens.is_called(at) && qualified.contains(method_word(tokens, at)));
+            for &at in overloads.filter(|_| !qualified.is_empty()) {
+                let declarator =
+                    syntax.declaration_at(at).and_then(|member| member.declarators().first().copied());
+                let method = declarator.and_then(|declarator| Method::new(tokens, name, declarator));
+                classes
+                    .methods
+                    .extend(method.map(|method| Fact::named(source, at, method_word(tokens, at), method)));
             }
         }
         classes
     }
+}
 
-    fn note_methods(&mut self, source: &Source, syntax: &Syntax<'_>, class: &[u8], parts: &[usize]) {
-        let tokens = source.tokens();
-        let mut methods: Vec<_> = (parts.iter().copied())
-            .filter(|&at| tokens.kind(at) == Kind::Word && tokens.is_called(at) && !tokens.in_directive(at))
-            .map(|at| (tokens.word(at), at))
-            .collect();
-        methods.sort_unstable();
-        // Overloads can't be told apart without types, so all must agree.
-        for overloads in methods.chunk_by(|one, other| one.0 == other.0) {
-            let space_of = |&(_, at): &(&[u8], usize)| syntax.space_of(syntax.statement_start(at)..at);
-            let lacks_body = |&(_, at): &(&[u8], usize)| {
-                tokens.kind_before(syntax.definition_end(at)) == Kind::Punct(b';')
-            };
-            let space = space_of(&overloads[0]);
-            if space != Space::Unmarked
-                && overloads.iter().all(|method| space_of(method) == space)
-                && overloads.iter().any(lacks_body)
-            {
-                self.device_methods.push(DeviceMethod {
-                    class: class.to_vec(),
-                    name: overloads[0].0.to_vec(),
-                    space,
-                });
+impl<'a> Resolver<'a> {
+    /// Whether making an object of the class with this name runs any code.
+    pub fn needs_construction(&self, class: &'a [u8]) -> bool {
+        let (mut waiting, mut seen) = (vec![class], FxHashSet::default());
+        while let Some(class) = waiting.pop() {
+            seen.insert(class);
+            for construction in self.file.constructions(class) {
+                match construction {
+                    Construction::Own => return true,
+                    Construction::Part(part) => waiting.push(part),
+                }
             }
+            if matches!(class, b"dim3" | b"complex" | b"pair" | b"tuple") {
+                return true;
+            }
+            waiting.extend(self.file.macro_words(class));
+            waiting.retain(|class| !seen.contains(class));
         }
+        false
     }
 }
 
-/// Whether a token names a constructor that needs no argument, and has initializers or statements.
-fn is_busy_constructor(tokens: Tokens<'_>, class: &[u8], at: usize) -> bool {
-    if tokens.word(at) != class || !tokens.is_called(at) {
-        return false;
-    }
-    let Some(parameters) = tokens.inside(at + 1) else { return false };
-    let ends_first = |&at: &usize| matches!(tokens.kind(at), Kind::Punct(b',' | b'='));
-    let first_end = tokens.outermost(parameters.clone()).take(MAX_HEAD).find(ends_first);
-    let next = parameters.end + 1 + usize::from(tokens.word(parameters.end + 1) == b"noexcept");
-    (parameters.is_empty() || first_end.is_some_and(|end| tokens.is_punct(end, b'=')))
-        && (tokens.is_punct(next, b':') || tokens.inside(next).is_some_and(|body| !body.is_empty()))
+/// The word under which the method whose name ends at a token is listed.
+pub fn method_word<'a>(tokens: Tokens<'a>, last: usize) -> &'a [u8] {
+    if tokens.kind(last) == Kind::Word { tokens.word(last) } else { b"operator" }
 }
 
-/// Whether a token is the `=` in `float member = 0;`.
-fn is_member_value(tokens: Tokens<'_>, syntax: &Syntax<'_>, at: usize) -> bool {
-    let is_other =
-        |word: &[u8]| matches!(word, b"static" | b"using" | b"template" | b"operator" | b"virtual");
-    tokens.is_punct(at, b'=')
-        && !tokens.in_directive(at)
-        && !matches!(tokens.word(at + 1), b"default" | b"delete")
-        && !tokens.outermost(syntax.statement_start(at)..at).any(|before| is_other(tokens.word(before)))
+impl Method {
+    fn new<'a>(tokens: Tokens<'a>, class: &[u8], declarator: Declarator<'a>) -> Option<Self> {
+        let words = declarator.declaration.specifiers().map(|at| tokens.word(at));
+        Some(Self {
+            class: class.into(),
+            signature: signature(tokens, declarator),
+            parameter_count: declarator.parameters()?.len(),
+            qualifiers: words.filter(|word| !word.is_empty() && !is_keyword(word)).map(Name::from).collect(),
+        })
+    }
+}
+
+fn may_take_nothing(tokens: Tokens<'_>, open: usize) -> bool {
+    tokens
+        .inside(open)
+        .is_some_and(|list| list.len() <= 1 || tokens.outermost(list).any(|at| tokens.is_punct(at, b'=')))
+}
+
+/// Whether a member is a default constructor that does something, or a variable with an initializer.
+fn constructs(tokens: Tokens<'_>, class: &[u8], member: Declaration<'_>) -> bool {
+    member.declarators().into_iter().any(|declarator| match argument_counts(tokens, declarator) {
+        Some(counts) => {
+            let has_statements =
+                member.body().and_then(|open| tokens.inside(open)).is_some_and(|body| !body.is_empty());
+            declarator.name().is_some_and(|name| tokens.word(name) == class)
+                && counts.contains(&0)
+                && (has_statements || member.initializes_members())
+        }
+        None => !member.is_alias() && member.specifier(b"static").is_none() && declarator.has_initializer(),
+    })
 }

@@ -5,32 +5,39 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::aliases::{self, Alias};
 use super::classes::Classes;
-use super::pastes::Pastes;
+use super::index::Fact;
+use super::macros::Macros;
+use super::pastes::{self, Paste};
+use super::types::Types;
+use super::{Declared, Habit, declared, habits};
 use crate::engine::lex::Kind;
 use crate::engine::mapping::{LibraryId, LibrarySet, Mappings, is_vendor_name};
-use crate::engine::preprocess::{Include, Outline, Reach};
+use crate::engine::preprocess::{Include, Outline};
 use crate::engine::source::{Mark, Source};
-use crate::engine::syntax::{Declaration, Entity, Place, Syntax};
+use crate::engine::syntax::{Place, Syntax};
 use crate::engine::tree_path;
 
 pub struct FileFacts {
     pub path: String,
     pub includes: Vec<IncludeFact>,
     pub traits: Traits,
-    pub declared: Vec<Declared>,
-    pub namespace_uses: Vec<NamespaceUse>,
-    pub pastes: Pastes,
-    pub classes: Classes,
-    pub aliases: Vec<Alias>,
-    pub(super) outline: Arc<Outline>,
     /// The compatibility headers that its names call for, in case it is included inside braces.
     pub wanted_headers: BTreeSet<&'static str>,
+    pub(super) outline: Arc<Outline>,
+    pub(super) declared: Vec<Fact<Declared>>,
+    pub(super) macros: Macros,
+    pub(super) namespace_uses: Vec<Fact<NamespaceUse>>,
+    pub(super) pastes: Vec<Fact<Paste>>,
+    pub(super) classes: Classes,
+    pub(super) members: Vec<Fact<()>>,
+    pub(super) types: Types,
+    pub(super) habits: Vec<Fact<Habit>>,
+    /// Under the path of each include.
+    pub(super) headers: Vec<Fact<()>>,
 }
 
 pub struct IncludeFact {
-    pub path: String,
     /// It lies inside braces, where no other header can be included.
     pub is_nested: bool,
     /// The library whose header has this path.
@@ -57,6 +64,12 @@ pub struct Traits {
     pub declares_api: bool,
     /// An AMD build shuffles or votes, so a warp's width matters.
     pub uses_warp_functions: bool,
+    /// A macro spells a qualifier for the device.
+    pub hides_device_code: bool,
+    /// Functions are found in a library by their names.
+    pub looks_up_names: bool,
+    /// A C compiler reads it.
+    pub has_c_unit: bool,
     pub includes_stdbool_h: bool,
     pub names_c_bool: bool,
 }
@@ -83,39 +96,17 @@ impl std::ops::BitOr for Traits {
             expects_toolkit: self.expects_toolkit | other.expects_toolkit,
             declares_api: self.declares_api | other.declares_api,
             uses_warp_functions: self.uses_warp_functions | other.uses_warp_functions,
+            hides_device_code: self.hides_device_code | other.hides_device_code,
+            looks_up_names: self.looks_up_names | other.looks_up_names,
+            has_c_unit: self.has_c_unit | other.has_c_unit,
             includes_stdbool_h: self.includes_stdbool_h | other.includes_stdbool_h,
             names_c_bool: self.names_c_bool | other.names_c_bool,
         }
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Owner {
-    Global,
-    /// Empty where the class has no name.
-    Class(Vec<u8>),
-    Namespace(Vec<u8>),
-}
-
-/// The project's declaration of a name that the tables know.
-#[derive(Debug, Clone)]
-pub struct Declared {
-    pub name: Vec<u8>,
-    pub entity: Entity,
-    pub owner: Owner,
-    pub reach: Reach,
-    /// Its definition mentions the name's HIP twin, as an alias does.
-    pub names_twin: bool,
-}
-
-impl Declared {
-    pub fn is_function(&self) -> bool {
-        matches!(self.entity, Entity::Function | Entity::Prototype)
-    }
-}
-
 /// `namespace alias = target;`, or with no alias `using namespace target;`.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct NamespaceUse {
     pub alias: Option<String>,
     pub target: String,
@@ -125,7 +116,6 @@ impl FileFacts {
     pub fn new(source: &Source, mappings: &Mappings) -> Self {
         let syntax = Syntax::new(source);
         let include = |include: &Include| IncludeFact {
-            path: include.path.clone(),
             is_nested: source
                 .directive_of(include.token)
                 .is_some_and(|line| source.tokens().enclosing(line.start).is_some()),
@@ -135,18 +125,25 @@ impl FileFacts {
             path: source.path().to_owned(),
             includes: source.includes.iter().map(include).collect(),
             traits: traits(source),
-            declared: source
-                .declarations
-                .iter()
-                .filter_map(|found| declared(source, &syntax, mappings, found))
+            declared: declared::survey(source, &syntax, mappings),
+            macros: Macros::new(source),
+            namespace_uses: namespace_uses(source)
+                .map(|(at, used)| Fact::named(source, at, b"", used))
                 .collect(),
-            namespace_uses: namespace_uses(source),
+            pastes: pastes::survey(source, &syntax),
             classes: Classes::new(source, &syntax),
-            aliases: aliases::find(source),
-            pastes: Pastes::new(source, &syntax),
+            members: version_members(source, &syntax),
+            types: Types::new(source, &syntax),
+            habits: habits::survey(source, &syntax),
+            headers: source
+                .includes
+                .iter()
+                .map(|one| Fact::named(source, one.token, one.path.as_bytes(), ()))
+                .collect(),
             outline: source.conditions.outline.clone(),
             wanted_headers: BTreeSet::new(),
         };
+        facts.traits.declares_api = facts.declared.iter().any(|found| found.value.is_beside_api);
         facts.note_names(source, mappings);
         facts.traits.expects_toolkit |=
             facts.traits.uses_cuda && tree_path::has_extension(source.path(), &["cuh"]);
@@ -156,7 +153,7 @@ impl FileFacts {
     fn note_names(&mut self, source: &Source, mappings: &Mappings) {
         let tokens = source.tokens();
         let mut seen = FxHashSet::default();
-        let own: FxHashSet<_> = source.declarations.iter().map(|found| tokens.word(found.token)).collect();
+        let own: FxHashSet<_> = source.bindings.iter().map(|found| tokens.word(found.token)).collect();
         let sites = source.sites.iter().filter(|site| !tokens.is_member_access(site.token));
         for site in sites.filter(|site| seen.insert(tokens.word(site.token))) {
             let Some(entry) = mappings.entry(site.known, "").filter(|entry| !entry.needs_include) else {
@@ -188,6 +185,9 @@ fn traits(source: &Source) -> Traits {
     let includes =
         |paths: [&str; 2]| source.includes.iter().any(|include| paths.contains(&include.path.as_str()));
     Traits {
+        hides_device_code: source.marked(Mark::DeviceQualifier).any(|at| tokens.in_directive(at)),
+        looks_up_names: source.marked(Mark::Lookup).next().is_some(),
+        has_c_unit: tree_path::has_extension(source.path(), &["c"]),
         includes_stdbool_h: includes(["stdbool.h", "cstdbool"]),
         names_c_bool: source.marked(Mark::CBool).next().is_some(),
         has_toolkit: source.is_cuda_unit()
@@ -214,45 +214,26 @@ fn is_warp_function(word: &[u8]) -> bool {
     word.strip_prefix(b"__").is_some_and(|rest| prefixes.iter().any(|prefix| rest.starts_with(prefix)))
 }
 
-fn declared(
-    source: &Source,
-    syntax: &Syntax<'_>,
-    mappings: &Mappings,
-    found: &Declaration,
-) -> Option<Declared> {
-    let tokens = source.tokens();
-    let owner = match found.place {
-        Place::Local(_) => return None,
-        Place::Member(name) => Owner::Class(name.map_or(Vec::new(), |name| tokens.word(name).to_vec())),
-        Place::Namespace(name) => Owner::Namespace(tokens.word(name).to_vec()),
-        Place::Global => Owner::Global,
-    };
-    let name = tokens.word(found.token);
-    let extent = match source.directive_of(found.token) {
-        Some(directive) => directive.clone(),
-        None => syntax.statement_start(found.token)..syntax.definition_end(found.token),
-    };
-    let twin = mappings.find(name).and_then(|known| mappings.entry(known, "")?.rocm_name);
-    let reach = source.conditions.reach(found.token);
-    let names_twin =
-        twin.is_some_and(|twin| tokens.words(extent).take(256).any(|word| word == twin.as_bytes()));
-    Some(Declared { name: name.to_vec(), entity: found.entity, owner, reach, names_twin })
+fn version_members<'a>(source: &Source, syntax: &'a Syntax<'a>) -> Vec<Fact<()>> {
+    let is_member =
+        |&at: &usize| syntax.binding(at).is_some_and(|found| matches!(found.place, Place::Member(_)));
+    source.marked(Mark::Major).filter(is_member).map(|at| Fact::at(source, at, ())).collect()
 }
 
-/// Each is taken to hold in the whole file and its includers, whatever block it is in.
-fn namespace_uses(source: &Source) -> Vec<NamespaceUse> {
+/// Each with its `namespace`.
+pub fn namespace_uses(source: &Source) -> impl Iterator<Item = (usize, NamespaceUse)> {
     let tokens = source.tokens();
-    let text = |at: usize| String::from_utf8_lossy(tokens.word(at)).into_owned();
-    let namespace_use = |keyword: usize| {
+    let text = move |at: usize| String::from_utf8_lossy(tokens.word(at)).into_owned();
+    let namespace_use = move |keyword: usize| {
         let (alias, first) = match (tokens.word_before(keyword), tokens.is_punct(keyword + 2, b'=')) {
             (b"using", _) => (None, keyword + 1),
             (_, true) => (Some(text(keyword + 1)), keyword + 3),
             _ => return None,
         };
-        let path = (first..first + 16).take_while(|&at| matches!(tokens.kind(at), Kind::Word | Kind::Scope));
+        let path = (first..).take_while(|&at| matches!(tokens.kind(at), Kind::Word | Kind::Scope));
         let target =
             path.filter(|&at| tokens.kind(at) == Kind::Word).map(text).collect::<Vec<_>>().join("::");
-        (target != "std").then_some(NamespaceUse { alias, target })
+        (target != "std").then_some((keyword, NamespaceUse { alias, target }))
     };
-    source.marked(Mark::Namespace).filter_map(namespace_use).collect()
+    source.marked(Mark::Namespace).filter_map(namespace_use)
 }

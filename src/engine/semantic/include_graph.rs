@@ -37,7 +37,20 @@ impl IncludeGraph {
         (files, Self { targets, includers })
     }
 
-    pub fn neighbours(&self, file: usize, towards: Towards) -> impl Iterator<Item = usize> {
+    /// For each file, those that include it by an include that passes a test of the includer, position and target.
+    pub fn includers_through(&self, is_followed: impl Fn(usize, usize, usize) -> bool) -> Vec<Vec<usize>> {
+        let mut includers = vec![Vec::new(); self.targets.len()];
+        for (file, targets) in self.targets.iter().enumerate() {
+            let found =
+                targets.iter().enumerate().filter_map(|(position, target)| Some((position, (*target)?)));
+            for (_, target) in found.filter(|&(position, target)| is_followed(file, position, target)) {
+                includers[target].push(file);
+            }
+        }
+        includers
+    }
+
+    fn neighbours(&self, file: usize, towards: Towards) -> impl Iterator<Item = usize> {
         let (included, includers) = match towards {
             Towards::Included => (&self.targets[file][..], &[][..]),
             Towards::Includers => (&[][..], &self.includers[file][..]),

@@ -1,20 +1,26 @@
 //! The names that the project's macros build with `##`.
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use xxhash_rust::xxh3::xxh3_64;
 
+use super::FileFacts;
+use super::index::{Fact, Name};
+use super::resolve::Resolver;
 use crate::engine::lex::{Kind, Tokens};
 use crate::engine::preprocess::Macro;
 use crate::engine::source::{Mark, Source};
 use crate::engine::syntax::Syntax;
 
-/// How many macros may pass an argument on before it is pasted.
-const MAX_FORWARDS: usize = 4;
-const MAX_PATTERNS_PER_MACRO: usize = 64;
+/// A macro that builds more names, or one through more macros, is reported.
+const MAX_PATTERNS: usize = 1024;
+const MAX_FORWARDS: usize = 32;
+/// A longer run is no name of a library's.
 const MAX_PIECES: usize = 16;
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Piece {
     Text(Vec<u8>),
     Parameter(usize),
@@ -23,20 +29,20 @@ pub enum Piece {
 /// The pieces of one pasted name.
 pub type Pattern = Vec<Piece>;
 
-/// By the name of the macro.
-pub type Patterns = FxHashMap<Vec<u8>, Vec<Pattern>>;
-
-/// A call in a macro's body that passes a parameter on.
-struct Forward {
-    outer: Vec<u8>,
-    inner: Vec<u8>,
-    arguments: Vec<Option<Pattern>>,
+/// What a macro does towards a name.
+#[derive(PartialEq, Eq, Hash)]
+pub enum Paste {
+    Builds(Pattern),
+    /// Its body passes a parameter on to another macro.
+    Forwards {
+        to: Name,
+        arguments: Vec<Option<Pattern>>,
+    },
 }
 
-#[derive(Default)]
-pub struct Pastes {
-    direct: Vec<(Vec<u8>, Pattern)>,
-    forwards: Vec<Forward>,
+/// The hashes of the names of all macros that may build names, so that other calls cost nothing.
+pub struct Pasting {
+    names: FxHashSet<u64>,
 }
 
 /// The tokens of each run such as `a##b##c`.
@@ -88,66 +94,95 @@ pub fn spell(pattern: &Pattern) -> Option<Vec<u8>> {
     })
 }
 
-impl Pastes {
-    pub fn new(source: &Source, syntax: &Syntax<'_>) -> Self {
-        let tokens = source.tokens();
-        let mut pastes = Self::default();
-        for run in paste_runs(source) {
-            let Some(definition) = source.macro_of(run.start) else { continue };
-            let pattern = pattern(tokens, run, Some(&definition));
-            pastes.direct.extend(pattern.map(|pattern| (tokens.word(definition.name).to_vec(), pattern)));
-        }
-        let pasting: FxHashSet<_> = pastes.direct.iter().map(|(name, _)| name.clone()).collect();
-        let definitions = source.directives.iter().filter_map(|directive| Macro::parse(tokens, directive));
-        for definition in definitions.filter(|definition| definition.parameters.is_some()) {
-            for call in
-                definition.body.clone().filter(|&at| tokens.kind(at) == Kind::Word && tokens.is_called(at))
-            {
-                // Another file's macros that paste names are spelled in capitals. All take few tokens.
-                let is_candidate = (tokens.word(call).iter().any(u8::is_ascii_uppercase)
-                    || pasting.contains(tokens.word(call)))
-                    && tokens.inside(call + 1).is_some_and(|inside| inside.len() < 64);
-                let Some(arguments) = is_candidate.then(|| syntax.macro_arguments(call)).flatten() else {
-                    continue;
-                };
-                let arguments: Vec<_> =
-                    arguments.into_iter().map(|run| pattern(tokens, run, Some(&definition))).collect();
-                if arguments.iter().flatten().flatten().any(|piece| matches!(piece, Piece::Parameter(_))) {
-                    let (outer, inner) = (tokens.word(definition.name).to_vec(), tokens.word(call).to_vec());
-                    pastes.forwards.push(Forward { outer, inner, arguments });
-                }
+/// Each is listed under its macro's name.
+pub fn survey(source: &Source, syntax: &Syntax<'_>) -> Vec<Fact<Paste>> {
+    let (tokens, mut pastes) = (source.tokens(), Vec::new());
+    for run in paste_runs(source) {
+        let Some(definition) = source.macro_of(run.start) else { continue };
+        let pattern = pattern(tokens, run, Some(&definition));
+        pastes.extend(pattern.map(|pattern| Fact::at(source, definition.name, Paste::Builds(pattern))));
+    }
+    let definitions = source.directives.iter().filter_map(|directive| Macro::parse(tokens, directive));
+    for definition in definitions.filter(|definition| definition.parameters.is_some()) {
+        let is_parameter = |at: usize| {
+            definition.parameter(tokens, tokens.word(at)).is_some() || tokens.word(at) == b"__VA_ARGS__"
+        };
+        for call in
+            definition.body.clone().filter(|&at| tokens.kind(at) == Kind::Word && tokens.is_called(at))
+        {
+            let mut inside = tokens.outermost(tokens.inside(call + 1).unwrap_or_default());
+            let Some(arguments) = inside.any(is_parameter).then(|| syntax.macro_arguments(call)).flatten()
+            else {
+                continue;
+            };
+            let arguments: Vec<_> =
+                arguments.into_iter().map(|run| pattern(tokens, run, Some(&definition))).collect();
+            if arguments.iter().flatten().flatten().any(|piece| matches!(piece, Piece::Parameter(_))) {
+                pastes.push(Fact::at(
+                    source,
+                    definition.name,
+                    Paste::Forwards { to: tokens.word(call).into(), arguments },
+                ));
             }
         }
-        pastes
+    }
+    pastes
+}
+
+impl Pasting {
+    /// Also drops the forwards that lead to no `##` anywhere.
+    pub fn new(files: &mut [FileFacts]) -> Self {
+        let (mut waiting, mut callers) = (Vec::new(), FxHashMap::<u64, Vec<u64>>::default());
+        for Fact { name, value, .. } in files.iter().flat_map(|file| &file.pastes) {
+            match value {
+                Paste::Builds(_) => waiting.push(*name),
+                Paste::Forwards { to, .. } => callers.entry(xxh3_64(to)).or_default().push(*name),
+            }
+        }
+        let mut pasting = Self { names: FxHashSet::default() };
+        while let Some(name) = waiting.pop() {
+            pasting.names.insert(name);
+            waiting.extend(callers.remove(&name).into_iter().flatten());
+        }
+        for file in files {
+            file.pastes
+                .retain(|paste| !matches!(&paste.value, Paste::Forwards { to, .. } if !pasting.holds(to)));
+        }
+        pasting
     }
 
-    pub fn link<'a>(files: impl Iterator<Item = &'a Self> + Clone) -> Patterns {
-        let mut patterns = Patterns::default();
-        let add = |patterns: &mut Patterns, name: &[u8], pattern: Pattern| {
-            let known = patterns.entry(name.to_vec()).or_default();
-            let is_new = known.len() < MAX_PATTERNS_PER_MACRO && !known.contains(&pattern);
-            if is_new {
-                known.push(pattern);
-            }
-            is_new
-        };
-        for (name, pattern) in files.clone().flat_map(|file| &file.direct) {
-            add(&mut patterns, name, pattern.clone());
+    pub fn holds(&self, name: &[u8]) -> bool {
+        self.names.contains(&xxh3_64(name))
+    }
+}
+
+impl<'a> Resolver<'a> {
+    /// The names that the macro at a token builds from its arguments, by itself or through others.
+    pub fn paste_patterns(&self, name: usize) -> Option<Rc<[Pattern]>> {
+        self.patterns_of(self.tokens.word(name), MAX_FORWARDS).or_else(|| self.syntax.give_up(name))
+    }
+
+    fn patterns_of(&self, name: &'a [u8], depth: usize) -> Option<Rc<[Pattern]>> {
+        if let Some(known) = self.patterns.borrow().get(name) {
+            return known.clone();
         }
-        for _ in 0..MAX_FORWARDS {
-            let mut has_grown = false;
-            for forward in files.clone().flat_map(|file| &file.forwards) {
-                let inner = patterns.get(&forward.inner).into_iter().flatten();
-                for pattern in
-                    inner.filter_map(|inner| substitute(inner, &forward.arguments)).collect::<Vec<_>>()
-                {
-                    has_grown |= add(&mut patterns, &forward.outer, pattern);
+        // A macro is not expanded inside itself.
+        self.patterns.borrow_mut().insert(name, Some(Rc::default()));
+        let mut patterns = Vec::new();
+        let is_whole = self.file.pastes(name).into_iter().try_for_each(|paste| {
+            match paste {
+                Paste::Builds(pattern) => patterns.push(pattern.clone()),
+                Paste::Forwards { to, arguments } => {
+                    let inner = self.patterns_of(to, depth.checked_sub(1)?)?;
+                    patterns.extend(inner.iter().filter_map(|inner| substitute(inner, arguments)));
                 }
             }
-            if !has_grown {
-                break;
-            }
-        }
-        patterns
+            Some(())
+        });
+        let mut seen = FxHashSet::default();
+        patterns.retain(|pattern| seen.insert(pattern.clone()));
+        let found = is_whole.filter(|()| patterns.len() <= MAX_PATTERNS).map(|()| patterns.into());
+        self.patterns.borrow_mut().insert(name, found.clone());
+        found
     }
 }

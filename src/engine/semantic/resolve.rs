@@ -1,31 +1,42 @@
 //! Decides what a word means where it stands: a library's name, a library's namespace, or the project's own.
 
 use std::cell::{OnceCell, RefCell};
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Declared, FileView, NamespaceUse, Owner};
+use super::index::Name;
+use super::pastes::Pattern;
+use super::{Declared, FileView, NamespaceUse, Owner, Space};
 use crate::engine::lex::{Kind, Tokens, back};
 use crate::engine::mapping::{Action, Entry, Known, Mappings, is_vendor_name};
 use crate::engine::source::{Site, Source};
-use crate::engine::syntax::{Declaration, Entity, Place, ScopeKind, Syntax};
+use crate::engine::syntax::{Binding, Entity, Expr, Place, Scope, ScopeKind, Syntax};
 
-/// The longest qualifier, and the most aliases and `using namespace`s, that are followed.
+/// No library has a namespace that lies deeper.
 const MAX_QUALIFIER: usize = 8;
-const MAX_NAMESPACE_USES: usize = 256;
+
+type Memo<Question, Answer> = RefCell<FxHashMap<Question, Answer>>;
 
 pub struct Resolver<'a> {
     pub source: &'a Source,
     pub syntax: &'a Syntax<'a>,
     pub file: FileView<'a>,
     pub mappings: &'a Mappings,
-    tokens: Tokens<'a>,
+    pub(super) tokens: Tokens<'a>,
     /// For each name, the tokens in which a local hides it: in order and disjoint.
     locals: FxHashMap<&'a [u8], Vec<Range<usize>>>,
-    namespace_uses: OnceCell<Vec<&'a NamespaceUse>>,
-    words: RefCell<FxHashMap<&'a [u8], Rc<Word<'a>>>>,
+    namespace_uses: OnceCell<Vec<NamespaceUse>>,
+    words: Memo<&'a [u8], Rc<Word<'a>>>,
+    /// By the first token of the function's body.
+    pub(super) spaces: Memo<usize, Space>,
+    pub(super) expansions: Memo<Name, Option<Rc<[&'a [u8]]>>>,
+    pub(super) patterns: Memo<&'a [u8], Option<Rc<[Pattern]>>>,
+    /// By the name, and by the first token of the function that was searched.
+    pub(super) bindings: Memo<(&'a [u8], Option<usize>), Rc<[Binding]>>,
+    /// By the first token of the variable's declarator.
+    pub(super) values: Memo<usize, Rc<[Expr<'a>]>>,
 }
 
 /// What holds for a word throughout the file.
@@ -40,6 +51,10 @@ struct Word<'a> {
 pub struct Own<'a> {
     /// The classes and namespaces that have a member of this name, which stays as it is.
     owners: Vec<&'a [u8]>,
+    /// The argument counts of its functions of this name that a `using namespace` brings beside the library's.
+    beside_library: Vec<RangeInclusive<usize>>,
+    /// A namespace has an overload of a device function, which is renamed with the library's.
+    is_renamed_member: bool,
     /// A global of the project's that has nothing to do with the library.
     is_unrelated: bool,
     /// Some global declaration, even one that stands in for the library's.
@@ -75,7 +90,7 @@ impl<'a> Resolver<'a> {
     ) -> Self {
         let tokens = source.tokens();
         let mut locals: FxHashMap<_, Vec<Range<usize>>> = FxHashMap::default();
-        for declaration in &source.declarations {
+        for declaration in &source.bindings {
             let Place::Local(range) = &declaration.place else { continue };
             let ranges = locals.entry(tokens.word(declaration.token)).or_default();
             match ranges.last_mut().filter(|last| range.start < last.end) {
@@ -91,12 +106,18 @@ impl<'a> Resolver<'a> {
             tokens,
             locals,
             namespace_uses: OnceCell::new(),
-            words: RefCell::default(),
+            words: Memo::default(),
+            spaces: Memo::default(),
+            expansions: Memo::default(),
+            patterns: Memo::default(),
+            bindings: Memo::default(),
+            values: Memo::default(),
         }
     }
 
-    pub fn declaration_at(&self, token: usize) -> Option<&'a Declaration> {
-        let declarations = &self.source.declarations;
+    /// The declaration of a name that the tables know, if a token is one.
+    pub fn binding_at(&self, token: usize) -> Option<&'a Binding> {
+        let declarations = &self.source.bindings;
         declarations.binary_search_by_key(&token, |found| found.token).ok().map(|index| &declarations[index])
     }
 
@@ -159,12 +180,17 @@ impl<'a> Resolver<'a> {
 
     fn own_declarations(&self, name: &[u8], entry: &Entry<'_>) -> Own<'a> {
         let mut own = Own::default();
-        for (declared, file) in self.file.declarations(name) {
+        let keeps_name = entry.target().is_some_and(|target| target.as_bytes() == name);
+        for declared in self.file.declarations(name) {
+            // What a declaration is renamed to may not depend on a `using namespace`, which only some units have.
+            let is_opened = matches!(&declared.owner, Owner::Namespace(owner) if declared.is_function() && self.is_used_namespace(owner));
+            own.beside_library
+                .extend(declared.argument_counts.clone().filter(|_| is_opened && is_vendor_name(name)));
             match &declared.owner {
-                // After a `using namespace`, calls of the project's overloads and the library's look alike.
-                // Renaming both keeps them apart.
-                Owner::Namespace(owner) if declared.is_function() && self.file.is_used_namespace(owner) => {
-                    own.is_global = true
+                Owner::Namespace(_) if is_opened && keeps_name => own.is_global = true,
+                // Calls of the project's overloads and of the library's look alike. Renaming both keeps them apart.
+                Owner::Namespace(_) if declared.is_function() && !keeps_name && !is_vendor_name(name) => {
+                    (own.is_global, own.is_renamed_member) = (true, true)
                 }
                 Owner::Class(owner) | Owner::Namespace(owner) if !own.owners.contains(&&owner[..]) => {
                     own.owners.push(owner)
@@ -180,12 +206,39 @@ impl<'a> Resolver<'a> {
                 Owner::Global => {
                     own.is_global |= declared.reach.is_in_device_pass;
                     own.is_macro |= declared.entity == Entity::Macro && declared.reach.is_in_device_pass;
-                    own.is_declared_by_hand |= file.declares_api();
-                    own.is_unrelated |= !file.declares_api() && self.is_unrelated(declared, entry);
+                    own.is_declared_by_hand |= declared.is_beside_api;
+                    own.is_unrelated |= self.is_unrelated(declared, entry);
                 }
             }
         }
+        own.is_unrelated &= !own.is_declared_by_hand;
         own
+    }
+
+    /// Whether one of the file's units has a `using namespace` that ends in this word.
+    pub fn is_used_namespace(&self, name: &[u8]) -> bool {
+        let opened = self.namespace_uses().iter().filter(|used| used.alias.is_none());
+        opened.filter_map(|used| used.target.rsplit("::").next()).any(|last| last.as_bytes() == name)
+    }
+
+    /// The file's own come first, since two units may give one alias different meanings.
+    fn namespace_uses(&self) -> &[NamespaceUse] {
+        self.namespace_uses.get_or_init(|| {
+            let own = super::file::namespace_uses(self.source).map(|(_, used)| used);
+            let mut seen = rustc_hash::FxHashSet::default();
+            own.chain(self.file.namespace_uses().into_iter().cloned())
+                .filter(|used| seen.insert(used.clone()))
+                .collect()
+        })
+    }
+
+    /// Whether an unqualified call is of the project's function that a `using namespace` brings, by its arguments.
+    fn calls_opened_function(&self, at: usize, own: &Own<'_>) -> bool {
+        let count = (!own.beside_library.is_empty())
+            .then(|| self.syntax.arguments(at))
+            .flatten()
+            .map(|all| all.len());
+        count.is_some_and(|count| own.beside_library.iter().any(|counts| counts.contains(&count)))
     }
 
     /// Whether a global only happens to share its name with a library that the code doesn't include.
@@ -220,6 +273,10 @@ impl<'a> Resolver<'a> {
                 {
                     own.is_unrelated
                 }
+                Some(owner) if own.is_renamed_member => {
+                    let owner = tokens.word(owner);
+                    own.owners.contains(&owner) || owner == b"std" || self.mappings.find(owner).is_some()
+                }
                 Some(_) => is_foreign_member(),
             };
         }
@@ -232,6 +289,7 @@ impl<'a> Resolver<'a> {
             || own.is_unrelated
             || own.is_redirected
             || (!own.owners.is_empty() && self.is_inside(at, &own.owners))
+            || self.calls_opened_function(at, own)
     }
 
     /// The last token of the qualifier in `qualifier::word`; `None` for `::word`.
@@ -247,24 +305,28 @@ impl<'a> Resolver<'a> {
 
     /// Whether a token lies in one of these classes or namespaces, in a derived class, or in a method.
     fn is_inside(&self, at: usize, owners: &[&[u8]]) -> bool {
-        let tokens = self.tokens;
+        let (tokens, syntax) = (self.tokens, self.syntax);
         let is_owner =
-            |token: usize| owners.contains(&tokens.word(token)) && tokens.kind(token) == Kind::Word;
-        let names_method = |header: Range<usize>| {
-            tokens.outermost(header).any(|token| {
-                is_owner(token) && matches!(tokens.kind(token + 1), Kind::Scope | Kind::Punct(b'<'))
-            })
+            |token: usize| tokens.kind(token) == Kind::Word && owners.contains(&tokens.word(token));
+        let is_declared_here = self.binding_at(at).is_some_and(|found| found.place != Place::Global);
+        let names_owner = |scope: Scope| {
+            matches!(scope.kind, ScopeKind::Namespace | ScopeKind::Class | ScopeKind::Enum { .. })
+                && tokens.outermost(scope.header).any(is_owner)
         };
-        let is_declared_here = self.declaration_at(at).is_some_and(|found| found.place != Place::Global);
+        // A constructor's initializers, and the parameters, come before the body.
+        let method = || match syntax.functions_around(at).last() {
+            Some(function) => function.has_qualified_name().then(|| function.declarator())?,
+            None => std::iter::successors(syntax.declaration_at(at), |inner| inner.owner())
+                .last()?
+                .declarators()
+                .first()
+                .copied(),
+        };
         is_declared_here
-            || self.syntax.scopes(at).any(|scope| match scope.kind {
-                ScopeKind::Function => names_method(scope.header),
-                ScopeKind::Block | ScopeKind::Linkage => false,
-                _ => tokens.outermost(scope.header).any(is_owner),
+            || syntax.scopes(at).any(names_owner)
+            || method().is_some_and(|method| {
+                method.qualifier().is_some() && tokens.outermost(method.qualified_name()).any(is_owner)
             })
-            // A constructor's initializers come before its body.
-            || std::iter::once(at).chain(tokens.enclosing(at).filter(|&open| tokens.kind(open) == Kind::Open(b'(')))
-                .any(|end| tokens.enclosing(end).is_none() && names_method(self.syntax.statement_start(end)..end))
     }
 
     fn is_library_namespace(&self, at: usize, entry: &Entry<'_>) -> bool {
@@ -314,16 +376,13 @@ impl<'a> Resolver<'a> {
         }
         path.reverse();
         if let Some(first) = path.first_mut() {
-            let is_cub = |word: &[u8]| matches!(word, b"cub" | b"CUB_NS_QUALIFIER");
-            if self.file.aliases().means(first.as_bytes(), &is_cub) {
+            if [&b"cub"[..], b"CUB_NS_QUALIFIER"].iter().any(|cub| self.means(first.as_bytes(), cub)) {
                 *first = "cub";
             }
         }
-        let uses = self
-            .namespace_uses
-            .get_or_init(|| self.file.namespace_uses().into_iter().take(MAX_NAMESPACE_USES).collect());
+        let uses = self.namespace_uses();
         if path.is_empty()
-            && (uses.is_empty() || self.word(site).own.is_global || self.declaration_at(site.token).is_some())
+            && (uses.is_empty() || self.word(site).own.is_global || self.binding_at(site.token).is_some())
         {
             return None;
         }
@@ -344,7 +403,7 @@ impl<'a> Resolver<'a> {
     }
 }
 
-fn expand_alias(path: &str, uses: &[&NamespaceUse]) -> String {
+fn expand_alias(path: &str, uses: &[NamespaceUse]) -> String {
     let (first, rest) = path.split_at(path.find("::").unwrap_or(path.len()));
     // Where branches give an alias two targets, ROCm's own is the one that needs no translating.
     let mut targets =

@@ -21,11 +21,15 @@ pub enum Mark {
     WarpSize,
     /// PyTorch's name for the wavefront's width.
     HardwareWarpSize,
-    /// `while`, or the `for` of `for (;`.
+    /// `while`, or a `for` that has no start or no body.
     While,
     Case,
-    /// A call of `clock`.
+    /// A call of `clock` or `clock64`.
     Clock,
+    /// `volatile`, or an atomic that can read a flag.
+    SharedRead,
+    /// `dlsym`, or another function that finds a function by its name.
+    Lookup,
     /// The `return` of `return;`.
     BareReturn,
     /// The first word of `thrust::` or `cub::`.
@@ -46,8 +50,12 @@ impl Mark {
         match word {
             b"return" => tokens.is_punct(at + 1, b';').then_some(Self::BareReturn),
             b"thrust" | b"cub" => (tokens.kind(at + 1) == Kind::Scope).then_some(Self::TemplateLibrary),
-            b"for" => tokens.is_punct(at + 2, b';').then_some(Self::While),
-            b"clock" => tokens.is_called(at).then_some(Self::Clock),
+            b"for" => {
+                let body = tokens.skip(at + 1);
+                let is_empty = tokens.is_punct(body, b';') || tokens.partner(body) == Some(body + 1);
+                (tokens.is_punct(at + 2, b';') || is_empty).then_some(Self::While)
+            }
+            b"clock" | b"clock64" => tokens.is_called(at).then_some(Self::Clock),
             _ => Self::of_word(word),
         }
     }
@@ -69,6 +77,13 @@ impl Mark {
             b"_Bool" => Self::CBool,
             b"while" => Self::While,
             b"case" => Self::Case,
+            b"volatile" | b"__volatile__" | b"atomicCAS" | b"atomicExch" | b"atomicOr" | b"atomicAdd" => {
+                Self::SharedRead
+            }
+            b"dlsym" | b"dlvsym" | b"cudaGetDriverEntryPoint" | b"cudaGetDriverEntryPointByVersion" => {
+                Self::Lookup
+            }
+            [.., b's'] if word.ends_with(b"GetProcAddress") => Self::Lookup,
             [.., b'1'..=b'4'] if is_vector_type(word.strip_prefix(b"make_").unwrap_or(word)) => Self::BuiltIn,
             _ => return None,
         })

@@ -6,6 +6,7 @@ mod lines;
 mod marks;
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 pub use controls::{CARRIED, Controls};
 pub use encoding::Utf16;
@@ -17,7 +18,7 @@ use crate::engine::lex::{self, Kind, Token, Tokens, back};
 use crate::engine::mapping::{Known, Mappings};
 use crate::engine::options::Options;
 use crate::engine::preprocess::{self, Conditions, FileKind, Include, Macro, Reading};
-use crate::engine::syntax::{Declaration, Syntax};
+use crate::engine::syntax::{Binding, Syntax};
 use crate::engine::tree_path;
 
 /// A word that the mapping tables know.
@@ -40,7 +41,9 @@ pub struct Source {
     pub(crate) conditions: Conditions,
     pub(crate) controls: Controls,
     /// Where the file declares a name that the tables know, in order.
-    pub(crate) declarations: Vec<Declaration>,
+    pub(crate) bindings: Vec<Binding>,
+    /// The hash and the index of every word, sorted, once a rule has searched for one.
+    words: OnceLock<Box<[(u32, u32)]>>,
 }
 
 impl Source {
@@ -72,15 +75,16 @@ impl Source {
             tokens: lexed.tokens,
             marks: Default::default(),
             sites: Vec::new(),
-            declarations: Vec::new(),
+            bindings: Vec::new(),
+            words: OnceLock::new(),
             text,
             utf16,
         };
         source.index(mappings);
-        source.declarations = {
+        source.bindings = {
             let syntax = Syntax::new(&source);
             let alone = source.sites.iter().filter(|site| mappings.stands_alone(site.known));
-            alone.filter_map(|site| syntax.declaration(site.token)).collect()
+            alone.filter_map(|site| syntax.binding(site.token)).collect()
         };
         source
     }
@@ -157,6 +161,35 @@ impl Source {
     pub(crate) fn sites_within(&self, range: Range<usize>) -> &[Site] {
         let before = |end: usize| self.sites.partition_point(|site| site.token < end);
         &self.sites[before(range.start)..before(range.end.max(range.start))]
+    }
+
+    /// The tokens in a range that spell a word, in order.
+    pub(crate) fn occurrences<'a>(
+        &'a self,
+        word: &'a [u8],
+        range: Range<usize>,
+    ) -> impl Iterator<Item = usize> {
+        /// A shorter range is searched faster than the index is made.
+        const SHORT: usize = 1024;
+        let (tokens, range) = (self.tokens(), range.start..range.end.min(self.tokens.len()));
+        let hash = |word: &[u8]| xxhash_rust::xxh3::xxh3_64(word) as u32;
+        let index = || {
+            let words = self.tokens.iter().zip(0..).filter(|(token, _)| token.kind == Kind::Word);
+            let mut words: Box<[_]> =
+                words.map(|(token, at)| (hash(&self.text[token.range()]), at)).collect();
+            words.sort_unstable();
+            words
+        };
+        let (short, indexed) = if range.len() <= SHORT {
+            (range, &[][..])
+        } else {
+            let (words, hash) = (self.words.get_or_init(index), hash(word));
+            let [first, end] =
+                [range.start, range.end].map(|at| words.partition_point(|&found| found < (hash, at as u32)));
+            (0..0, &words[first..end])
+        };
+        let candidates = short.chain(indexed.iter().map(|&(_, at)| at as usize));
+        candidates.filter(move |&at| !word.is_empty() && tokens.word(at) == word)
     }
 
     pub(crate) fn directive_of(&self, token: usize) -> Option<&Range<usize>> {

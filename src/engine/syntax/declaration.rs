@@ -1,306 +1,320 @@
-//! Whether a word is being declared, and where that declaration holds.
+//! The views of a declaration, of each thing that it declares, and of a type as it is written.
 
 use std::ops::Range;
 
-use tree_sitter::Node;
-
-use super::fragment::{Answer, Fragment, is_decoration, keyword};
-use super::{ScopeKind, Syntax};
+use super::grammar::{Field, Rule};
+use super::node::Node;
+use super::words::{is_decoration, is_name};
+use super::{Expr, Syntax};
 use crate::engine::lex::{Kind, back};
 
-/// The most outermost tokens between a parameter and the body in which it holds.
-const MAX_SIGNATURE: usize = 256;
+/// Of variables, members, a parameter, an enumerator, a function or a type's other name.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Declaration<'a>(pub(super) Node<'a>);
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Entity {
-    Macro,
-    /// A function with no body, or an `extern` variable.
-    Prototype,
-    Function,
-    /// `struct Tag;`, or a typedef of a pointer to an undefined one: how a C header borrows a handle.
-    Opaque,
-    /// A variable, a constant or a type.
-    Other,
+/// One of the things that a declaration declares: `*b[4] = {}` in `int a, *b[4] = {};`.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Declarator<'a> {
+    pub declaration: Declaration<'a>,
+    node: Node<'a>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Place {
-    /// A local or a parameter, which holds in these tokens.
-    Local(Range<usize>),
-    /// A member of the class or scoped enumeration that this token names.
-    Member(Option<usize>),
-    /// In the namespace that this token names.
-    Namespace(usize),
-    Global,
-}
+/// The type in a declaration, without what a declarator adds to it, or the whole type in a cast.
+#[derive(Clone, Copy, PartialEq)]
+pub struct TypeName<'a>(Node<'a>);
 
-#[derive(Debug, Clone)]
-pub struct Declaration {
-    pub token: usize,
-    pub entity: Entity,
-    pub place: Place,
-}
-
-impl Syntax<'_> {
-    pub fn declaration(&self, token: usize) -> Option<Declaration> {
-        let tokens = self.tokens;
-        if tokens.word_before(token) == b"define" && tokens.kind(back(token, 2)) == Kind::Directive {
-            return Some(Declaration { token, entity: Entity::Macro, place: Place::Global });
-        }
-        if tokens.word_before(token) == b"namespace" && tokens.kind(token + 1) == Kind::Open(b'{') {
-            // At the top, code may be reopening a library's namespace.
-            let place = Some(self.place(token)).filter(|place| matches!(place, Place::Namespace(_)))?;
-            return Some(Declaration { token, entity: Entity::Other, place });
-        }
-        if let Some(place) = self.member_beside_twin(token) {
-            return Some(Declaration { token, entity: Entity::Other, place });
-        }
-        if !self.may_be_declared(token)
-            || (tokens.in_directive(token) && self.source.macro_of(token).is_none())
-        {
-            return None;
-        }
-        let (entity, place) = match tokens.enclosing(token).map(|open| (open, tokens.kind(open))) {
-            Some((open, Kind::Open(b'('))) => {
-                (Entity::Other, Place::Local(self.parameter_range(token, open)?))
+impl<'a> Syntax<'a> {
+    /// The innermost declaration around a token, which may be one of CUDA's qualifiers.
+    pub fn declaration_at(&'a self, token: usize) -> Option<Declaration<'a>> {
+        let mut node = self.node_at(token)?;
+        // The grammar didn't see a qualifier, so one that leads a declaration lies just outside it.
+        if is_decoration(self.tokens.word(token)) {
+            while let Some(next) =
+                node.children().find(|child| token < child.tokens().end).filter(|_| !node.declares())
+            {
+                node = next;
             }
-            Some((_, Kind::Open(b'['))) => return None,
-            // An initializer, which may be a table of a million names.
-            Some((open, _)) if matches!(tokens.kind_before(open), Kind::Punct(b'=' | b',')) => return None,
-            _ => self.statement_declaration(token)?,
-        };
-        Some(Declaration { token, entity, place })
+        }
+        node.outwards().take_while(|node| node.rule() != Rule::Block).find_map(Declaration::of)
     }
 
-    /// A member such as `int (*cudaFree)(void*)` is renamed with its uses, since macros that fill tables of
-    /// functions need one name for both. That would be a duplicate where the class has HIP's name too.
-    fn member_beside_twin(&self, token: usize) -> Option<Place> {
-        let tokens = self.tokens;
-        let is_pointer =
-            tokens.is_punct(back(token, 1), b'*') && tokens.kind(back(token, 2)) == Kind::Open(b'(');
-        let follows_decltype = || {
-            tokens.kind_before(token) == Kind::Close(b')')
-                && tokens.partner(token - 1).is_some_and(|open| tokens.word_before(open) == b"decltype")
-        };
-        let rest = tokens.word(token).strip_prefix(b"cuda").filter(|_| is_pointer || follows_decltype())?;
-        let class = self.scopes(token).next().filter(|scope| scope.kind == ScopeKind::Class)?;
-        let mut words = tokens.words(tokens.inside(class.header.end)?).take(4 * MAX_SIGNATURE);
-        words.any(|word| word.strip_prefix(b"hip") == Some(rest)).then_some(Place::Member(class.name))
+    /// The declarator of the name at a token.
+    pub fn declarator_at(&'a self, name: usize) -> Option<Declarator<'a>> {
+        self.declaration_at(name)?.declarators().into_iter().find(|declarator| declarator.declares(name))
+    }
+}
+
+impl Node<'_> {
+    fn declares(self) -> bool {
+        matches!(
+            self.rule(),
+            Rule::Declaration
+                | Rule::Parameter
+                | Rule::ParameterPack
+                | Rule::Typedef
+                | Rule::Alias
+                | Rule::Definition
+                | Rule::RangeFor
+                | Rule::Enumerator
+        )
+    }
+}
+
+impl<'a> Declaration<'a> {
+    pub(super) fn of(node: Node<'a>) -> Option<Self> {
+        node.declares().then_some(Self(node))
     }
 
-    /// Rules out nearly every use by its two neighbours, so that few reach the parser.
-    fn may_be_declared(&self, token: usize) -> bool {
-        let tokens = self.tokens;
-        let follows = match tokens.kind(token + 1) {
-            Kind::Open(_) | Kind::Close(b')' | b'}') | Kind::Punct(b';' | b',' | b':' | b'>') => true,
-            Kind::Punct(b'=') => !tokens.is_punct(token + 2, b'='),
-            Kind::Word => is_decoration(tokens.word(token + 1)),
-            _ => false,
-        };
-        follows
-            && match tokens.kind_before(token) {
-                Kind::Word => !matches!(
-                    tokens.word_before(token),
-                    b"return"
-                        | b"else"
-                        | b"case"
-                        | b"do"
-                        | b"new"
-                        | b"delete"
-                        | b"throw"
-                        | b"goto"
-                        | b"sizeof"
-                        | b"namespace"
-                        | b"operator"
-                        | b"public"
-                ),
-                Kind::Punct(b'*' | b'&' | b'>') => true,
-                Kind::Punct(b',') | Kind::Open(b'{') | Kind::Close(b'}') | Kind::EndOfDirective => {
-                    tokens.enclosing(token).is_none_or(|open| tokens.kind(open) == Kind::Open(b'{'))
-                }
-                _ => false,
-            }
-    }
-
-    fn statement_declaration(&self, token: usize) -> Option<(Entity, Place)> {
-        let tokens = self.tokens;
-        let innermost = self.scopes(token).next();
-        if let Some(scope) = innermost.as_ref().filter(|scope| matches!(scope.kind, ScopeKind::Enum { .. })) {
-            let is_enumerator =
-                matches!(tokens.kind_before(token), Kind::Open(_) | Kind::Punct(b',') | Kind::EndOfDirective);
-            let is_scoped = scope.kind == ScopeKind::Enum { is_scoped: true };
-            let place = if is_scoped { Place::Member(scope.name) } else { self.place(scope.header.end) };
-            return is_enumerator.then_some((Entity::Other, place));
-        }
-        if tokens.kind_before(token) == Kind::Close(b'}') {
-            // The name after a type's body, as in `typedef enum { … } name;`.
-            let body = self.scope(tokens.partner(token - 1)?);
-            let follows_type =
-                matches!(body.kind, ScopeKind::Class | ScopeKind::Enum { .. }) && !tokens.is_called(token);
-            return follows_type.then(|| (Entity::Other, self.place(token)));
-        }
-        let start = self.statement_start(token);
-        if start == token {
-            return None;
-        }
-        if tokens.word(start) == b"template" && self.is_template_parameter(start, token) {
-            let is_name = matches!(tokens.kind(token + 1), Kind::Punct(b',' | b'>' | b'='))
-                && tokens.kind_before(token) == Kind::Word
-                && tokens.word_before(token) != b"const";
-            return is_name.then(|| (Entity::Other, Place::Local(token..self.definition_end(token))));
-        }
-        let place = self.place(token);
-        // In a block, `word name(` is far more often a macro with no semicolon before a call.
-        if matches!(place, Place::Local(_)) && tokens.is_called(token) {
-            let is_extern = tokens.word(start) == b"extern";
-            return is_extern.then_some((Entity::Prototype, Place::Global));
-        }
-        if !self.declares(start..token, !matches!(place, Place::Local(_))) {
-            return None;
-        }
-        let entity = self.entity(start, token);
-        let has_c_linkage = tokens.word(start) == b"extern" && tokens.kind(start + 1) == Kind::String;
-        Some((entity, if has_c_linkage { Place::Global } else { place }))
-    }
-
-    fn entity(&self, start: usize, token: usize) -> Entity {
-        let tokens = self.tokens;
-        if tokens.is_called(token) {
-            let has_body = tokens.kind_before(self.definition_end(token)) == Kind::Close(b'}');
-            return if has_body { Entity::Function } else { Entity::Prototype };
-        }
-        let names_tag = tokens.words(start..token).any(|word| word == b"struct");
-        match tokens.word(start) {
-            b"extern" => Entity::Prototype,
-            b"typedef" | b"struct" if names_tag && tokens.is_punct(token + 1, b';') => Entity::Opaque,
-            _ => Entity::Other,
-        }
-    }
-
-    /// Where a name that is declared at a token holds.
-    fn place(&self, token: usize) -> Place {
-        for scope in self.scopes(token) {
-            return match (scope.kind, scope.name) {
-                (ScopeKind::Linkage, _) => Place::Global,
-                (ScopeKind::Namespace, Some(name)) => Place::Namespace(name),
-                (ScopeKind::Namespace, None) => continue,
-                (ScopeKind::Class | ScopeKind::Enum { .. }, name) => Place::Member(name),
-                (ScopeKind::Function | ScopeKind::Block, _) => {
-                    Place::Local(token..self.tokens.partner(scope.header.end).unwrap_or(token + 1))
-                }
+    /// With the qualifiers and macros that lead it, and without `template <…>`.
+    pub fn tokens(self) -> Range<usize> {
+        let (syntax, Range { mut start, end }) = (self.0.syntax, self.0.tokens());
+        let (tokens, floor) = (syntax.tokens, syntax.floor(start));
+        while start > floor {
+            let last = back(start, 1);
+            let word = tokens
+                .partner(last)
+                .filter(|_| tokens.kind(last) == Kind::Close(b')'))
+                .map_or(last, |open| back(open, 1));
+            let is_attribute =
+                tokens.kind(last) == Kind::Close(b']') && tokens.kind_before(last) == Kind::Close(b']');
+            start = match tokens.partner(last) {
+                Some(open) if is_attribute => open,
+                _ if is_decoration(tokens.word(word)) || (word == last && is_name(tokens.word(word))) => word,
+                _ => break,
             };
         }
-        self.source.directive_of(token).map_or(Place::Global, |directive| Place::Local(token..directive.end))
+        start..end
     }
 
-    fn is_template_parameter(&self, start: usize, token: usize) -> bool {
-        let mut depth = 0;
-        for at in self.tokens.outermost(start + 1..token) {
-            depth += i32::from(self.tokens.is_punct(at, b'<')) - i32::from(self.tokens.is_punct(at, b'>'));
-            if depth == 0 {
-                return false;
-            }
-        }
-        depth == 1
+    /// The tokens that lie in no bracket and come before the first declared name: keywords, qualifiers, macros and
+    /// the type.
+    pub fn specifiers(self) -> impl Iterator<Item = usize> + use<'a> {
+        let all = self.tokens();
+        let name = self.declarators().first().and_then(|first| first.name());
+        self.0.syntax.tokens.outermost(all.start..name.unwrap_or(all.end))
     }
 
-    /// The index after the `;` or the body that ends the declaration in which a token lies.
-    pub fn definition_end(&self, token: usize) -> usize {
-        let tokens = self.tokens;
-        let is_end = |&at: &usize| match tokens.kind(at) {
-            Kind::Open(b'{') => !matches!(tokens.kind(tokens.skip(at)), Kind::Punct(b',') | Kind::Open(b'{')),
-            Kind::EndOfDirective => tokens.in_directive(token),
-            kind => matches!(kind, Kind::Punct(b';') | Kind::Close(_)),
-        };
-        tokens
-            .outermost(token..tokens.len())
-            .take(MAX_SIGNATURE)
-            .find(is_end)
-            .map_or(token + 1, |end| tokens.skip(end))
+    /// The token of a specifier such as `extern`.
+    pub fn specifier(self, word: &[u8]) -> Option<usize> {
+        self.specifiers().find(|&at| self.0.syntax.tokens.word(at) == word)
     }
 
-    /// Where a name that is declared between parentheses holds: a parameter, or the variable of a `for` or `if`.
-    fn parameter_range(&self, token: usize, open: usize) -> Option<Range<usize>> {
-        let tokens = self.tokens;
-        let close = tokens.partner(open)?;
-        let owner = tokens.word_before(open);
-        let is_signature = match owner {
-            b"for" | b"if" | b"while" | b"switch" => {
-                matches!(tokens.kind(token + 1), Kind::Punct(b'=' | b':'))
-            }
-            _ if tokens.kind_before(open) == Kind::Close(b']') => true,
-            _ => {
-                let is_nested =
-                    tokens.enclosing(open).is_some_and(|outer| tokens.kind(outer) != Kind::Open(b'{'));
-                let start = self.statement_start(open);
-                let is_initializer = tokens.word(start) != b"template"
-                    && tokens
-                        .outermost(start..open)
-                        .any(|at| tokens.is_punct(at, b'=') && tokens.word_before(at) != b"operator");
-                !is_nested
-                    && !is_initializer
-                    && !tokens.in_directive(open)
-                    && !matches!(self.place(open), Place::Local(_))
-            }
-        };
-        let list_start = self.statement_start(token);
-        let start = tokens
-            .outermost(list_start..token)
-            .filter(|&at| tokens.is_punct(at, b','))
-            .last()
-            .map_or(list_start, |comma| comma + 1);
-        (is_signature && self.declares(start..token, false)).then(|| token..self.definition_end(close + 1))
+    /// `None` for a constructor or an enumerator.
+    pub fn type_name(self) -> Option<TypeName<'a>> {
+        self.0.child(Field::Type).map(TypeName)
     }
 
-    /// Whether these tokens and the word after them declare that word.
-    fn declares(&self, before: Range<usize>, may_hold_macros: bool) -> bool {
-        let tokens = self.tokens;
-        let follows_tag = matches!(tokens.word_before(before.end), b"struct" | b"union" | b"enum");
-        if follows_tag && tokens.kind(before.end + 1) == Kind::Open(b'{') {
-            return true;
-        }
-        let ask = |before: Range<usize>| {
-            let mut fragment = Fragment::new("");
-            fragment.push_tokens(tokens, before.clone());
-            fragment.push_text(match tokens.kind(before.end + 1) {
-                Kind::Open(b'(') => "NAME();",
-                Kind::Open(b'{') | Kind::Punct(b':') => "NAME {};",
-                Kind::Punct(b'=') => "NAME = x;",
-                _ => "NAME;",
-            });
-            fragment.ask("declares", names_declared).map(|verdict| verdict == [1])
+    pub fn declarators(self) -> Vec<Declarator<'a>> {
+        let field = if matches!(self.0.rule(), Rule::Alias | Rule::Enumerator) {
+            Field::Name
+        } else {
+            Field::Declarator
         };
-        // Export and calling-convention macros don't parse. Outside a function, `type name` after them is
-        // a declaration all the same.
-        let without_macros = || {
-            let type_name =
-                (before.clone()).rev().find(|&at| !matches!(tokens.kind(at), Kind::Punct(b'*' | b'&')))?;
-            let is_type = keyword(tokens.word(type_name)).is_none_or(|word| word == "int");
-            let has_value = tokens.word(before.start) != b"template"
-                && before.clone().any(|at| tokens.is_punct(at, b'='));
-            (may_hold_macros && is_type && !has_value).then(|| ask(type_name..before.end))?
-        };
-        ask(before.clone()).or_else(without_macros).unwrap_or(false)
+        let nodes = self.0.children().filter(|child| child.field() == field);
+        nodes.map(|node| Declarator { declaration: self, node }).collect()
+    }
+
+    /// Whether it is a `typedef` or a `using` that names a type.
+    pub fn is_alias(self) -> bool {
+        matches!(self.0.rule(), Rule::Typedef | Rule::Alias)
+    }
+
+    pub fn is_parameter(self) -> bool {
+        matches!(self.0.rule(), Rule::Parameter | Rule::ParameterPack)
+    }
+
+    pub fn is_template(self) -> bool {
+        self.0.parent().is_some_and(|parent| parent.rule() == Rule::TemplateDeclaration)
+    }
+
+    /// The `{` of the function that it defines.
+    pub fn body(self) -> Option<usize> {
+        self.0
+            .child(Field::Body)
+            .filter(|_| self.0.rule() == Rule::Definition)
+            .map(|body| body.tokens().start)
+    }
+
+    /// Whether it defines a constructor that has a list such as `: a(1)`.
+    pub fn initializes_members(self) -> bool {
+        self.0.child_of_rule(Rule::MemberInitializers).is_some()
+    }
+
+    /// What `for (T x : range)` runs over.
+    pub fn range(self) -> Option<Expr<'a>> {
+        self.0.child(Field::Right).map(Expr)
+    }
+
+    /// The function of which this is a parameter.
+    pub fn owner(self) -> Option<Self> {
+        let list = self.0.parent().filter(|list| list.rule() == Rule::Parameters)?;
+        list.outwards().take_while(|node| node.rule() != Rule::Lambda).find_map(Self::of)
+    }
+
+    /// Whether the enumerator after this one has no value of its own, and so counts on from it.
+    pub fn is_counted_from(self) -> bool {
+        let (syntax, own) = (self.0.syntax, self.0.tokens());
+        let list = syntax.tokens.enclosing(own.start).and_then(|open| syntax.tokens.inside(open));
+        let after = list.filter(|_| self.0.rule() == Rule::Enumerator).map_or(0..0, |list| own.end..list.end);
+        let next = after
+            .into_iter()
+            .find(|&at| syntax.tokens.kind(at) == Kind::Word && !syntax.tokens.in_directive(at));
+        next.is_some_and(|name| syntax.declarator_at(name).is_none_or(|next| next.value().is_none()))
     }
 }
 
-fn names_declared(root: Node<'_>, text: &str) -> Answer {
-    let offset = text.rfind("NAME")?;
-    let mut node = root.descendant_for_byte_range(offset, offset + 4)?;
-    let is_declared = loop {
-        let parent = node.parent()?;
-        let fills =
-            |field: &str| parent.children_by_field_name(field, &mut parent.walk()).any(|child| child == node);
-        match parent.kind() {
-            "declaration" | "type_definition" | "function_definition" => break fills("declarator"),
-            "alias_declaration" => break fills("name"),
-            "struct_specifier" | "class_specifier" | "union_specifier" | "enum_specifier" => {
-                break fills("name");
-            }
-            "reference_declarator" => node = parent,
-            kind if kind.ends_with("_declarator") && fills("declarator") => node = parent,
-            _ => break false,
+impl<'a> Declarator<'a> {
+    /// From the outermost part, such as an initializer or a `*`, to the name.
+    fn layers(self) -> impl Iterator<Item = Node<'a>> {
+        std::iter::successors(Some(self.node), |node| match node.rule() {
+            Rule::ReferenceDeclarator | Rule::InnerDeclarator => node.children().last(),
+            _ => node.child(Field::Declarator),
+        })
+    }
+
+    fn declares(self, name: usize) -> bool {
+        // `auto [a, b]` has several names.
+        let is_bound = |layer: Node<'a>| {
+            layer.rule() == Rule::InnerDeclarator
+                && layer.children().any(|child| child.tokens() == (name..name + 1))
+        };
+        self.name() == Some(name) || self.layers().any(is_bound)
+    }
+
+    /// Without an initializer.
+    pub fn tokens(self) -> Range<usize> {
+        self.layers().find(|layer| layer.rule() != Rule::InitDeclarator).unwrap_or(self.node).tokens()
+    }
+
+    /// The last identifier of the declared name, or its `operator` or `~`.
+    pub fn name(self) -> Option<usize> {
+        self.layers().last()?.last_name()
+    }
+
+    /// The whole name: `Box<T>::side`.
+    pub fn qualified_name(self) -> Range<usize> {
+        self.layers().last().unwrap_or(self.node).tokens()
+    }
+
+    /// The name of the class or namespace in `Box<T>::side`.
+    pub fn qualifier(self) -> Option<usize> {
+        let name = self.layers().last().filter(|name| name.rule() == Rule::Qualified)?;
+        let inner =
+            |outer: &Node<'a>| outer.child(Field::Name).filter(|inner| inner.rule() == Rule::Qualified);
+        std::iter::successors(Some(name), inner).last()?.child(Field::Scope)?.last_name()
+    }
+
+    /// How many `*` and `[]` stand between the declaration's type and this.
+    pub fn indirections(self) -> usize {
+        self.layers()
+            .filter(|layer| matches!(layer.rule(), Rule::PointerDeclarator | Rule::ArrayDeclarator))
+            .count()
+    }
+
+    /// Whether it is an object of the declaration's type or an array of those, and no pointer, reference or function.
+    pub fn is_object(self) -> bool {
+        !self.layers().any(|layer| {
+            matches!(
+                layer.rule(),
+                Rule::PointerDeclarator | Rule::ReferenceDeclarator | Rule::FunctionDeclarator
+            )
+        })
+    }
+
+    pub fn is_reference(self) -> bool {
+        self.layers().any(|layer| layer.rule() == Rule::ReferenceDeclarator)
+    }
+
+    /// The size in the first `[]`.
+    pub fn first_bound(self) -> Option<Expr<'a>> {
+        let array = self.layers().filter(|layer| layer.rule() == Rule::ArrayDeclarator).last()?;
+        array.children().filter(|child| child.field() != Field::Declarator).find_map(Expr::of)
+    }
+
+    fn function(self) -> Option<Node<'a>> {
+        let layers: Vec<_> = self.layers().collect();
+        layers.iter().rev().nth(1).copied().filter(|layer| layer.rule() == Rule::FunctionDeclarator)
+    }
+
+    /// `None` unless it declares a function. `(void)` gives none.
+    pub fn parameters(self) -> Option<Vec<Declaration<'a>>> {
+        self.function().map(parameters_of)
+    }
+
+    /// The type after `->`, or else the declaration's.
+    pub fn type_name(self) -> Option<TypeName<'a>> {
+        self.function().and_then(trailing_type_of).or_else(|| self.declaration.type_name())
+    }
+
+    fn initializer(self) -> Option<Node<'a>> {
+        let own = self.node.tokens();
+        let follows = |child: &Node<'a>| {
+            child.field() == Field::Value && (own.end..=own.end + 1).contains(&child.tokens().start)
+        };
+        self.node.child(Field::Value).or_else(|| self.declaration.0.children().find(follows))
+    }
+
+    pub fn has_initializer(self) -> bool {
+        self.initializer().is_some()
+    }
+
+    /// The one value that it is given, in any of the three ways.
+    pub fn value(self) -> Option<Expr<'a>> {
+        let value = self.initializer()?;
+        let listed = matches!(value.rule(), Rule::Arguments | Rule::List).then(|| Expr::listed_in(value));
+        match listed.as_deref() {
+            Some(&[only]) => Some(only),
+            _ => Expr::of(value),
         }
-    };
-    Some(vec![usize::from(is_declared)])
+    }
+}
+
+pub(super) fn parameters_of(function: Node<'_>) -> Vec<Declaration<'_>> {
+    let list = function.child(Field::Parameters).into_iter().flat_map(Node::children);
+    let is_void =
+        |node: &Node<'_>| node.tokens().len() == 1 && node.syntax.tokens.word(node.tokens().start) == b"void";
+    list.filter(|node| !is_void(node)).map(Declaration).collect()
+}
+
+pub(super) fn trailing_type_of(function: Node<'_>) -> Option<TypeName<'_>> {
+    function.child_of_rule(Rule::TrailingReturn)?.children().next().map(TypeName)
+}
+
+impl<'a> TypeName<'a> {
+    pub(super) fn of(node: Node<'a>) -> Self {
+        Self(node)
+    }
+
+    fn base(self) -> Node<'a> {
+        self.0.child(Field::Type).filter(|_| self.0.rule() == Rule::TypeDescriptor).unwrap_or(self.0)
+    }
+
+    pub fn tokens(self) -> Range<usize> {
+        self.0.tokens()
+    }
+
+    /// Its last identifier, or its last keyword: `vector` in `std::vector<int>`, and `int` in `unsigned int`.
+    pub fn name(self) -> Option<usize> {
+        self.base().last_name()
+    }
+
+    /// Whether the compiler works it out: `auto` or `decltype(…)`.
+    pub fn is_deduced(self) -> bool {
+        matches!(self.base().rule(), Rule::Auto | Rule::Decltype)
+    }
+
+    /// The types between its last `<` and `>`.
+    pub fn arguments(self) -> Vec<Self> {
+        let inner = |outer: &Node<'a>| outer.child(Field::Name).filter(|_| outer.rule() == Rule::Qualified);
+        let list = std::iter::successors(Some(self.base()), inner)
+            .last()
+            .and_then(|name| name.child(Field::Arguments));
+        list.into_iter().flat_map(Node::children).map(Self).collect()
+    }
+
+    /// How many `*` and `[]` a cast's or an alias's type has.
+    pub fn indirections(self) -> usize {
+        let declarator = self.0.child(Field::Declarator);
+        declarator.map_or(0, |node| Declarator { declaration: Declaration(self.0), node }.indirections())
+    }
 }

@@ -1,36 +1,91 @@
-//! Questions of C++ syntax about one file.
+//! C++'s structure in one file. No other code names tree-sitter or knows the grammar.
 //!
-//! Tokens and their brackets find the few places where a question arises and cut out a fragment;
-//! tree-sitter-cpp decides what is ambiguous in it. Every walk has a fixed bound.
+//! A rule starts at a token and asks for the [`Expr`], [`Stmt`], [`Declaration`] or [`Function`] around it.
+//! Only the statement that holds the token is parsed, with the blocks inside it left for later:
+//!
+//! ```text
+//! scope   what each brace is       cut       the statement's tokens, through one branch of each #if
+//! shape   those as plain C++       grammar   tree-sitter, and its memory of shapes
+//! node    the file's tree so far   the rest  the typed views of it
+//! ```
+//!
+//! A view is `None` where there is no such thing, and also where the code can't be read. [`Syntax`] remembers the
+//! second, and the driver reports it, so no rule has to.
 
+mod binding;
 mod call;
+mod class;
+mod cut;
 mod declaration;
-mod fragment;
+mod expression;
+mod function;
+mod grammar;
+mod hints;
+mod node;
 mod scope;
+mod shape;
+mod statement;
+mod words;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
+pub use binding::{Binding, Entity, Place};
 pub use call::Launch;
-pub use declaration::{Declaration, Entity, Place};
+pub use declaration::{Declaration, Declarator, TypeName};
+pub use expression::{Expr, ExprKind};
+pub use function::Function;
 use rustc_hash::FxHashMap;
-pub use scope::{Scope, ScopeKind, Space};
+pub use scope::{Scope, ScopeKind};
+pub use statement::{Stmt, StmtKind};
+pub use words::is_keyword;
 
 use crate::engine::lex::Tokens;
 use crate::engine::source::Source;
 
-pub fn is_keyword(word: &[u8]) -> bool {
-    fragment::keyword(word).is_some()
-}
+/// Brackets and statements are followed outwards this far, so that deep nesting costs no more than shallow.
+const MAX_NESTING: usize = 128;
 
 pub struct Syntax<'a> {
     source: &'a Source,
     tokens: Tokens<'a>,
     /// By the index of their `{`.
     scopes: RefCell<FxHashMap<usize, Scope>>,
+    forest: RefCell<node::Forest>,
+    /// The tokens at which a question went unanswered.
+    unread: RefCell<Vec<usize>>,
+    is_quiet: Cell<bool>,
 }
 
 impl<'a> Syntax<'a> {
     pub fn new(source: &'a Source) -> Self {
-        Self { source, tokens: source.tokens(), scopes: RefCell::default() }
+        Self {
+            source,
+            tokens: source.tokens(),
+            scopes: RefCell::default(),
+            forest: RefCell::default(),
+            unread: RefCell::default(),
+            is_quiet: Cell::new(false),
+        }
+    }
+
+    /// Notes that the code at a token doesn't parse, or is past some bound.
+    pub fn give_up<T>(&self, token: usize) -> Option<T> {
+        if !self.is_quiet.get() {
+            self.unread.borrow_mut().push(token);
+        }
+        None
+    }
+
+    /// Asks without leaving a note, for a caller that takes the safe course where it gets no answer.
+    pub fn quietly<T>(&self, ask: impl FnOnce() -> T) -> T {
+        let was_quiet = self.is_quiet.replace(true);
+        let answer = ask();
+        self.is_quiet.set(was_quiet);
+        answer
+    }
+
+    /// The tokens that were given up on since the last call.
+    pub fn take_unread(&self) -> Vec<usize> {
+        self.unread.take()
     }
 }

@@ -39,7 +39,8 @@ impl CustomMap {
             let whole = places.filter(|range| !splits_word(range.start) && !splits_word(range.end));
             edits.extend(whole.map(|range| Edit { range, text: target.clone().into_bytes().into() }));
         }
-        edit::settle(&mut edits, |edit| edit);
+        edits.sort_by_key(|edit| (edit.range.start, std::cmp::Reverse(edit.range.end)));
+        edits.dedup_by(|next, kept| next.range.start < kept.range.end);
         (!edits.is_empty()).then(|| edit::apply(text, 0..text.len(), &edits)).filter(|mapped| mapped != text)
     }
 }

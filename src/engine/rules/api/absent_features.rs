@@ -1,9 +1,13 @@
 //! Answers queries about features that AMD GPUs lack, and accepts cache hints.
 //!
 //! HIP has no enumerator for these, so the call that is given one goes to a function of ours.
+//!
+//! ```cpp
+//! cudaDeviceSetLimit(cudaLimitPersistingL2CacheSize, n);   // before
+//! hipify_set_cache_hint(…, n);                             // after
+//! ```
 
 use crate::engine::diagnostic::Code;
-use crate::engine::lex::back;
 use crate::engine::rules::Context;
 use crate::engine::translation::ChangeKind;
 
@@ -35,12 +39,13 @@ pub fn apply(cx: &mut Context<'_>) {
 
 /// The call of which a constant is a whole argument, and the function of ours that stands for it.
 fn receiver(cx: &Context<'_>, constant: usize) -> Option<(usize, &'static str)> {
-    let callee = back(cx.tokens.enclosing(constant)?, 1);
+    let (call, given) = cx.syntax.quietly(|| cx.syntax.expression_at(constant)?.as_argument())?;
+    let callee = call.callee_name()?;
     let (position, wrapper) = match cx.tokens.word(callee) {
         b"cudaDeviceGetAttribute" | b"cuDeviceGetAttribute" => (1, "hipify_absent_attribute"),
         b"cudaDeviceGetLimit" | b"cuCtxGetLimit" => (1, "hipify_get_cache_hint"),
         b"cudaDeviceSetLimit" | b"cuCtxSetLimit" => (0, "hipify_set_cache_hint"),
         _ => return None,
     };
-    (cx.syntax.arguments(callee)?.get(position)? == &(constant..constant + 1)).then_some((callee, wrapper))
+    (given == position).then_some((callee, wrapper))
 }

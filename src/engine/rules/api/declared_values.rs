@@ -1,14 +1,19 @@
 //! Constants that a project declares by hand, to do without the toolkit's headers.
+//!
+//! ```cpp
+//! enum { CUBLAS_OP_N = 0 };      // before
+//! enum { HIPBLAS_OP_N = 111 };   // after
+//! ```
 
 use crate::engine::diagnostic::Code;
-use crate::engine::lex::Kind;
 use crate::engine::mapping::Entry;
 use crate::engine::rules::Context;
+use crate::engine::syntax::ExprKind;
 use crate::engine::translation::ChangeKind;
 
 /// Gives such a constant HIP's number along with HIP's name, or says that it can't.
 pub fn check(cx: &mut Context<'_>, at: usize, entry: &Entry<'_>) {
-    let is_declared = || cx.resolver.declaration_at(at).is_some() && cx.file.declares_api();
+    let is_declared = || cx.resolver.binding_at(at).is_some() && cx.file.own_traits().declares_api;
     let Some((cuda, hip)) = entry.values.filter(|_| is_declared()) else { return };
     match lone_literal(cx, at).filter(|&literal| cx.tokens.integer(literal) == cuda.parse().ok()) {
         Some(literal) => {
@@ -25,16 +30,12 @@ pub fn check(cx: &mut Context<'_>, at: usize, entry: &Entry<'_>) {
 
 /// The literal in `NAME = 3` or `#define NAME 3`, unless the next enumerator counts on from it.
 fn lone_literal(cx: &Context<'_>, name: usize) -> Option<usize> {
-    let tokens = cx.tokens;
-    let literal = name + 1 + usize::from(tokens.is_punct(name + 1, b'='));
-    let mut rest = (literal + 1..literal + 64).filter(|&at| !tokens.in_directive(at));
-    let stands_alone = tokens.kind(literal + 1) == Kind::EndOfDirective
-        || match tokens.kind(rest.next()?) {
-            Kind::Punct(b',') => {
-                let next = rest.next()?;
-                tokens.kind(next) == Kind::Close(b'}') || tokens.is_punct(next + 1, b'=')
-            }
-            kind => matches!(kind, Kind::Punct(b';') | Kind::Close(b'}')),
-        };
-    stands_alone.then_some(literal)
+    let value = cx.syntax.quietly(|| match cx.source.macro_of(name) {
+        Some(definition) => cx.resolver.body_of(&definition),
+        None => cx.syntax.declarator_at(name).filter(|found| !found.declaration.is_counted_from())?.value(),
+    })?;
+    match value.bare().kind() {
+        ExprKind::Literal(literal) => Some(literal),
+        _ => None,
+    }
 }

@@ -1,9 +1,13 @@
 //! Calls of the runtime from device code. CUDA has a part of its runtime there, and HIP has none.
+//!
+//! ```cpp
+//! __device__ void grow(void** p) { cudaMalloc(p, 8); }             // before
+//! __device__ void grow(void** p) { hipify_device_malloc(p, 8); }   // after
+//! ```
 
 use crate::engine::diagnostic::Code;
 use crate::engine::rules::Context;
-use crate::engine::source::Mark;
-use crate::engine::syntax::Space;
+use crate::engine::semantic::Space;
 use crate::engine::translation::ChangeKind;
 
 /// How the names of the rest of CUDA's device runtime go on after `cuda`.
@@ -27,7 +31,7 @@ const FAMILIES: [&str; 15] = [
 
 pub fn apply(cx: &mut Context<'_>) {
     let tokens = cx.tokens;
-    if cx.source.marked(Mark::DeviceQualifier).next().is_none() {
+    if !cx.resolver.may_have_device_code() {
         return;
     }
     for &site in &cx.source.sites {
@@ -35,7 +39,7 @@ pub fn apply(cx: &mut Context<'_>) {
         let Some(rest) = tokens.word(at).strip_prefix(b"cuda").filter(|_| tokens.is_called(at)) else {
             continue;
         };
-        if cx.syntax.space(at) != Some(Space::Device) || cx.reach(at).is_amd_only || rest.ends_with(b"_t") {
+        if cx.space(at) != Some(Space::Device) || cx.reach(at).is_amd_only || rest.ends_with(b"_t") {
             continue;
         }
         let Some(entry) = cx.resolver.name(site).filter(|entry| !entry.is_users) else { continue };

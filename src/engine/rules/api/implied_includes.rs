@@ -47,15 +47,14 @@ pub fn lines(cx: &Context<'_>) -> String {
     if names.is_empty() || !uses_toolkits_copy(cx) || configures_libraries(cx) {
         return String::new();
     }
-    let included = cx.file.include_paths_below();
-    let has_all_of_cub = CUB_UMBRELLAS.iter().any(|path| included.contains(path));
+    let has_all_of_cub = CUB_UMBRELLAS.iter().any(|path| cx.file.reaches_header(path));
     let mut missing = BTreeMap::new();
     for ((is_cub, name), is_conditional) in
         names.into_iter().filter(|((is_cub, _), _)| !(*is_cub && has_all_of_cub))
     {
         let twin = |path: String| Some((cx.mappings.header(&path)?.target()?, path));
         let Some((twin, path)) = headers(is_cub, &name).into_iter().find_map(twin) else { continue };
-        if !included.contains(path.as_str()) && !included.contains(twin) {
+        if !cx.file.reaches_header(&path) && !cx.file.reaches_header(twin) {
             *missing.entry(twin).or_insert(true) &= is_conditional;
         }
     }

@@ -1,4 +1,9 @@
 //! Kernel launches: tidied for clang, or turned into `hipLaunchKernelGGL`.
+//!
+//! ```cpp
+//! scale<< <{n, 2}, 256>> >(v);       // before
+//! scale<<<dim3{n, 2}, 256>>>(v);     // after
+//! ```
 
 use std::ops::Range;
 
@@ -6,8 +11,9 @@ use crate::engine::diagnostic::Code;
 use crate::engine::lex::Kind;
 use crate::engine::options::LaunchStyle;
 use crate::engine::rules::Context;
+use crate::engine::semantic::Space;
 use crate::engine::source::Mark;
-use crate::engine::syntax::{Launch, Space};
+use crate::engine::syntax::{Expr, Launch, StmtKind};
 use crate::engine::translation::ChangeKind;
 
 pub fn apply(cx: &mut Context<'_>) {
@@ -18,7 +24,7 @@ pub fn apply(cx: &mut Context<'_>) {
         if cx.reach(opening).is_amd_only {
             continue;
         }
-        if cx.syntax.space(opening) == Some(Space::Device) {
+        if cx.space(opening) == Some(Space::Device) {
             let advice = "launch it from the host, or call its body as a `__device__` function";
             cx.report_once(
                 Code::DynamicParallelism,
@@ -29,12 +35,6 @@ pub fn apply(cx: &mut Context<'_>) {
             );
         }
         let braces = braced_sizes(cx, &launch);
-        if braces
-            .iter()
-            .any(|&open| cx.tokens.words(open..cx.tokens.skip(open)).take(64).any(|word| !word.is_empty()))
-        {
-            cx.need_header("hipify/lenient.h");
-        }
         if cx.options.launch == LaunchStyle::Macro {
             if write_macro(cx, &launch).is_some() {
                 continue;
@@ -111,21 +111,15 @@ fn gaps(cx: &Context<'_>, tokens: Range<usize>) -> Vec<u8> {
 
 fn write_macro(cx: &mut Context<'_>, launch: &Launch) -> Option<()> {
     let tokens = cx.tokens;
-    let kernel = cx.syntax.operand_start(launch.opening)?..launch.opening;
-    let configuration =
-        cx.syntax.split(launch.configuration()).filter(|parts| (2..=4).contains(&parts.len()))?;
-    let open = launch.closing + 3;
-    let arguments = tokens.inside(open).filter(|_| tokens.kind(open) == Kind::Open(b'('))?;
-    let starts_macro = cx.source.macro_of(kernel.start).is_some_and(|found| found.body.start == kernel.start);
-    let starts_statement = starts_macro
-        || matches!(tokens.word_before(kernel.start), b"else" | b"do")
-        || matches!(
-            tokens.kind_before(kernel.start),
-            Kind::Punct(b';' | b':') | Kind::Open(b'{') | Kind::Close(_) | Kind::EndOfDirective | Kind::Edge
-        );
-    if !starts_statement
-        || !matches!(tokens.kind(arguments.end + 1), Kind::Punct(b';') | Kind::EndOfDirective)
-    {
+    let (whole, kernel, configuration) = cx.syntax.quietly(|| cx.syntax.launch_parts(launch))?;
+    let (kernel, open) = (kernel.tokens(), launch.closing + 3);
+    let configuration: Vec<_> = configuration.into_iter().map(Expr::tokens).collect();
+    let arguments = tokens.inside(open).filter(|_| (2..=4).contains(&configuration.len()))?;
+    let is_variadic = launch
+        .configuration()
+        .any(|at| tokens.word(at) == b"__VA_ARGS__" || tokens.kind(at) == Kind::Directive);
+    let is_statement = matches!(whole.statement()?.kind(), StmtKind::Expression(only) if only == whole);
+    if is_variadic || !is_statement {
         return None;
     }
     let has_comma =

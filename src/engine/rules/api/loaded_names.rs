@@ -1,45 +1,34 @@
 //! CUDA's libraries and functions, where code loads them by name at run time.
-
-use std::cell::OnceCell;
+//!
+//! ```cpp
+//! void* start = dlsym(dlopen("libcuda.so.1", RTLD_NOW), "cuInit");   // two warnings
+//! ```
 
 use crate::engine::diagnostic::Code;
-use crate::engine::lex::{Kind, Tokens};
 use crate::engine::mapping::is_vendor_name;
-use crate::engine::preprocess::Macro;
 use crate::engine::rules::Context;
+use crate::engine::semantic::Habit;
+use crate::engine::source::Mark;
+use crate::engine::syntax::{ExprKind, StmtKind};
 
 /// Libraries of the toolkit and the driver that ROCm has no twin of.
 const WITHOUT_TWIN: [&str; 8] =
     ["cufile", "cupti", "cutensor", "nvcuvid", "nvJitLink", "nvjpeg", "nvidia-ptxjitcompiler", "nvvm"];
-/// More macros that look functions up are not followed.
-const MAX_MACROS: usize = 16;
 
-/// Reports the uses of macros such as `#define LOAD(f) dlsym(library, #f)`.
+/// Reports the names that are given to macros such as `#define LOAD(f) dlsym(library, #f)`.
 pub fn apply(cx: &mut Context<'_>) {
-    let tokens = cx.tokens;
-    let asks_for_parameter = |found: &Macro| {
-        found.parameters.is_some()
-            && found.body.clone().any(|at| tokens.spelling(at) == b"#")
-            && tokens.words(found.body.clone()).any(is_lookup)
-    };
-    let definitions = cx.source.directives.iter().filter_map(|directive| Macro::parse(tokens, directive));
-    let macros: Vec<_> = definitions
-        .filter(asks_for_parameter)
-        .map(|found| tokens.word(found.name))
-        .take(MAX_MACROS)
-        .collect();
-    for site in cx.source.sites.iter().filter(|_| !macros.is_empty()) {
-        let at = site.token;
-        if tokens.enclosing(at).is_some_and(|open| macros.contains(&tokens.word_before(open)))
-            && !cx.reach(at).is_amd_only
-        {
-            check_function(cx, at, tokens.word(at));
+    if !cx.file.traits_around().looks_up_names {
+        return;
+    }
+    for at in cx.source.sites.iter().map(|site| site.token) {
+        let callee = cx.tokens.enclosing(at).map_or(&b""[..], |open| cx.tokens.word_before(open));
+        if cx.file.has_habit(callee, Habit::LooksUpSpelling) && cx.is_cuda_code(at) {
+            check_function(cx, at, cx.tokens.word(at));
         }
     }
 }
 
-/// `looks_up_names` remembers whether the file calls `dlsym` or the like.
-pub fn check_string(cx: &mut Context<'_>, at: usize, looks_up_names: &OnceCell<bool>) {
+pub fn check_string(cx: &mut Context<'_>, at: usize) {
     let tokens = cx.tokens;
     let literal = tokens.spelling(at);
     let Some(text) = literal.split(|&byte| byte == b'"').nth(1).filter(|text| text.len() < 256) else {
@@ -57,34 +46,29 @@ pub fn check_string(cx: &mut Context<'_>, at: usize, looks_up_names: &OnceCell<b
     if cx.options.strings || !is_vendor_name(text) || cx.mappings.find(text).is_none() {
         return;
     }
-    let callee = callee(tokens, at).to_ascii_lowercase();
-    let names =
-        |parts: &[&str]| parts.iter().any(|part| memchr::memmem::find(&callee, part.as_bytes()).is_some());
-    // In a table or a variable, or given to the project's own loader. A label for an error is neither.
-    let may_reach_lookup = callee.is_empty() || names(&["load", "resolve", "lookup", "find", "get", "bind"]);
-    let file_looks_up = || tokens.words(0..tokens.len()).any(is_lookup);
-    if names(&["sym", "procaddress", "entrypoint"])
-        || (may_reach_lookup
-            && tokens.word_before(at) != b"return"
-            && *looks_up_names.get_or_init(file_looks_up))
-    {
+    if cx.is_cuda_code(at) && reaches_lookup(cx, at) {
         check_function(cx, at, text);
     }
 }
 
-fn is_lookup(word: &[u8]) -> bool {
-    matches!(word, b"dlsym" | b"dlvsym") || word.ends_with(b"GetProcAddress")
-}
-
-/// The function to which a token is passed; empty where it is no argument.
-fn callee<'a>(tokens: Tokens<'a>, argument: usize) -> &'a [u8] {
-    let Some(open) = tokens.enclosing(argument).filter(|&open| tokens.kind(open) == Kind::Open(b'(')) else {
-        return b"";
+/// Whether a string that spells a function's name is used to find that function. A label for an error is not.
+fn reaches_lookup(cx: &Context<'_>, string: usize) -> bool {
+    let looks_up = cx.source.marked(Mark::Lookup).next().is_some();
+    // Code that can't be read is judged as a table would be.
+    let Some(literal) = cx.syntax.quietly(|| cx.syntax.expression_at(string)) else { return looks_up };
+    let Some((call, name)) = literal.as_argument().and_then(|(call, _)| Some((call, call.callee_name()?)))
+    else {
+        let is_returned = matches!(literal.statement().map(|around| around.kind()), Some(StmtKind::Return));
+        return looks_up && !is_returned;
     };
-    let follows_template_arguments = tokens.kind_before(open) == Kind::Punct(b'>');
-    let less =
-        (open.saturating_sub(16)..open).rfind(|&at| follows_template_arguments && tokens.is_punct(at, b'<'));
-    tokens.word_before(less.unwrap_or(open))
+    let (callee, result) = (cx.tokens.word(name), call.with_parentheses());
+    let is_cast = result.parent().is_some_and(|user| matches!(user.kind(), ExprKind::Cast { .. }));
+    let is_kept =
+        result.initializes().is_some() || result.parent().is_some_and(|user| user.written().is_some());
+    Mark::of_word(callee) == Some(Mark::Lookup)
+        || cx.file.has_habit(callee, Habit::LooksUpNames)
+        || is_cast
+        || (looks_up && is_kept && call.arguments().iter().all(|other| other.callee_name().is_none()))
 }
 
 /// The name under which the linker knows `libcuda.so.1`, `libcuda.dylib` or `cudart64_12.dll`.

@@ -41,7 +41,7 @@ fn applies(cx: &Context<'_>, site: Site, entry: &Entry<'_>) -> bool {
             || is_vendor_name(word)
             || word.starts_with(b"__")
             || tokens.kind_before(at) == Kind::Scope)
-            && cx.resolver.declaration_at(at).is_none();
+            && cx.resolver.binding_at(at).is_none();
         return is_use
             && cx.file.traits_around().uses_cuda
             && cx.file.traits_around().sees_toolkit()
@@ -88,7 +88,7 @@ fn translate<'a>(cx: &mut Context<'a>, site: Site, entry: &Entry<'a>) {
 /// Code that declares the API by hand does so to stay clear of the toolkit's headers, and so of ours.
 fn avoids_headers(cx: &Context<'_>, site: Site) -> bool {
     let is_prototype =
-        cx.resolver.declaration_at(site.token).is_some_and(|found| found.entity == Entity::Prototype);
+        cx.resolver.binding_at(site.token).is_some_and(|found| found.entity == Entity::Prototype);
     cx.resolver.own(site, |own| own.is_declared_by_hand)
         && (is_prototype || !cx.file.traits_below().has_toolkit)
 }

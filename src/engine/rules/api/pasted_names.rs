@@ -13,31 +13,29 @@ use crate::engine::semantic::pastes::{self, Pattern, Piece};
 use crate::engine::syntax::Entity;
 
 pub fn apply(cx: &mut Context<'_>) {
-    let (tokens, patterns) = (cx.tokens, cx.file.paste_patterns());
-    if patterns.is_empty() {
+    let tokens = cx.tokens;
+    if !cx.file.has_pastes() {
         return;
     }
     let mut used = rustc_hash::FxHashSet::default();
-    // Most calls are ruled out by their names' lengths, which is cheaper than hashing them.
-    let lengths = patterns.keys().fold(0_u64, |lengths, name| lengths | 1 << (name.len() % 64));
     for (name, pair) in tokens.list.windows(2).enumerate() {
-        if !matches!(pair[1].kind, Kind::Open(b'(')) || lengths >> (pair[0].range().len() % 64) & 1 == 0 {
-            continue;
-        }
-        let Some(patterns) = patterns.get(tokens.word(name)) else { continue };
-        if tokens.word_before(name) != b"define"
+        if matches!((pair[0].kind, pair[1].kind), (Kind::Word, Kind::Open(b'(')))
+            && cx.file.may_paste(tokens.word(name))
+            && tokens.word_before(name) != b"define"
             && !cx.reach(name).is_amd_only
             && !cx.source.controls.is_off(tokens.range(name).start)
+            && let Some(patterns) = cx.resolver.paste_patterns(name)
         {
             used.insert(tokens.word(name));
-            translate_use(cx, name, patterns);
+            translate_use(cx, name, &patterns);
         }
     }
-    for (name, patterns) in passed_macros(cx) {
-        used.insert(name);
-        for call in calls_of_parameters(cx) {
-            translate_use(cx, call, patterns);
-        }
+    let passed = passed_macros(cx);
+    let calls = if passed.is_empty() { Vec::new() } else { calls_of_parameters(cx) };
+    for name in passed {
+        used.insert(tokens.word(name));
+        let patterns = cx.resolver.paste_patterns(name).unwrap_or_default();
+        calls.iter().for_each(|&call| translate_use(cx, call, &patterns));
     }
     for run in pastes::paste_runs(cx.source) {
         let Some(definition) = cx.source.macro_of(run.start).filter(|_| !cx.reach(run.start).is_amd_only)
@@ -67,20 +65,21 @@ pub fn apply(cx: &mut Context<'_>) {
 }
 
 /// The file's macros that build a library's names and are passed to a list, as in `FOR_EACH_CALL(DECLARE)`.
-fn passed_macros<'a>(cx: &Context<'a>) -> Vec<(&'a [u8], &'a [Pattern])> {
-    /// More are not followed.
-    const MAX_MACROS: usize = 8;
+fn passed_macros(cx: &Context<'_>) -> Vec<usize> {
+    /// Each is tried with every list, so more are reported.
+    const MAX_MACROS: usize = 64;
     let tokens = cx.tokens;
     let runs = pastes::paste_runs(cx.source).filter(|run| is_library_prefix(tokens.word(run.start)));
-    let mut names: Vec<_> =
-        runs.filter_map(|run| Some(tokens.word(cx.source.macro_of(run.start)?.name))).collect();
-    names.dedup();
-    let is_passed = |name: &&[u8]| {
-        (0..tokens.len())
-            .any(|at| tokens.word(at) == *name && !tokens.is_called(at) && tokens.enclosing(at).is_some())
+    let mut seen = rustc_hash::FxHashSet::default();
+    let names = runs
+        .filter_map(|run| Some(cx.source.macro_of(run.start)?.name))
+        .filter(|&name| seen.insert(tokens.word(name)));
+    let is_passed = |&name: &usize| {
+        let mut uses = cx.source.occurrences(tokens.word(name), 0..usize::MAX);
+        uses.any(|at| !tokens.is_called(at) && tokens.enclosing(at).is_some())
     };
-    let with_patterns = |name| Some((name, &cx.file.paste_patterns().get(name)?[..]));
-    names.into_iter().take(MAX_MACROS).filter(is_passed).filter_map(with_patterns).collect()
+    let within_bound = |(count, name)| if count < MAX_MACROS { Some(name) } else { cx.syntax.give_up(name) };
+    names.filter(is_passed).enumerate().filter_map(within_bound).collect()
 }
 
 /// The `X`s in `#define FOR_EACH_CALL(X) X(Malloc) X(Free)`.
@@ -100,7 +99,7 @@ fn expansions(cx: &Context<'_>, pattern: &Pattern) -> Vec<Vec<u8>> {
     let mut names = Vec::new();
     for (index, piece) in pattern.iter().enumerate() {
         let Piece::Text(text) = piece else { continue };
-        for word in cx.file.aliases().words(text) {
+        for word in cx.file.macro_words(text) {
             let mut expanded = pattern.clone();
             expanded[index] = Piece::Text(word.to_vec());
             names.extend(pastes::spell(&expanded));
@@ -157,7 +156,8 @@ pub fn alias(cx: &mut Context<'_>, at: usize, name: &[u8]) {
     if cx
         .file
         .declarations(name)
-        .any(|(declared, _)| declared.entity == Entity::Macro && declared.reach.is_certain)
+        .iter()
+        .any(|declared| declared.entity == Entity::Macro && declared.reach.is_certain)
     {
         return;
     }
@@ -174,7 +174,7 @@ pub fn alias(cx: &mut Context<'_>, at: usize, name: &[u8]) {
                 cx.aliases.insert(name, target);
             }
         }
-        Some(Action::Unsupported(advice)) if !cx.file.declares_anywhere(name.as_bytes()) => {
+        Some(Action::Unsupported(advice)) if cx.file.declarations(name.as_bytes()).is_empty() => {
             super::missing_names::alias(cx, at, &name, &entry, advice)
         }
         _ => {}

@@ -4,11 +4,10 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use crate::engine::lex::Kind;
 use crate::engine::ptx::{self, Finding, Outcome, Surroundings};
 use crate::engine::rules::Context;
+use crate::engine::semantic::Space;
 use crate::engine::source::Mark;
-use crate::engine::syntax::{Scope, ScopeKind, Space};
 use crate::engine::translation::ChangeKind;
 
 /// The most warnings for one statement.
@@ -71,14 +70,10 @@ impl Surroundings for Context<'_> {
     }
 
     fn is_device_code(&self, token: usize) -> bool {
-        self.syntax.space(token) == Some(Space::Device)
+        self.space(token) == Some(Space::Device)
     }
 
     fn is_in_kernel(&self, token: usize) -> bool {
-        // A lambda with no parameter list counts as a block.
-        let is_lambda = |scope: &Scope| self.tokens.kind_before(scope.header.end) == Kind::Close(b']');
-        let function =
-            self.syntax.scopes(token).find(|scope| scope.kind == ScopeKind::Function || is_lambda(scope));
-        function.is_some_and(|function| self.tokens.words(function.header).any(|word| word == b"__global__"))
+        self.syntax.function_at(token).is_some_and(|function| self.resolver.is_kernel(function))
     }
 }

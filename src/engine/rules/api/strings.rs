@@ -2,7 +2,6 @@
 //!
 //! Strings are data, so they are only reported, unless `--strings` asks for them to be translated.
 
-use std::cell::OnceCell;
 use std::ops::Range;
 
 use memchr::memmem;
@@ -18,7 +17,6 @@ use crate::engine::translation::ChangeKind;
 pub fn apply(cx: &mut Context<'_>) {
     let tokens = cx.tokens;
     let mut done = 0;
-    let looks_up_names = OnceCell::new();
     for first in cx.source.marked(Mark::String) {
         if first < done {
             continue;
@@ -36,7 +34,7 @@ pub fn apply(cx: &mut Context<'_>) {
             }
         }
         if !is_kernel {
-            loaded_names::check_string(cx, first, &looks_up_names);
+            loaded_names::check_string(cx, first);
         }
     }
 }

@@ -42,9 +42,9 @@ fn supply_bfloat16(cx: &mut Context<'_>) {
             && cx.reach(site.token).is_live
             && cx.resolver.name(*site).is_some()
     };
-    let is_bfloat16 = |path: &str| path.ends_with("bf16.h") || path.ends_with("bf16.hpp");
-    if cx.source.is_cuda_unit() && cx.source.sites.iter().any(is_use) && !cx.file.reaches_header(is_bfloat16)
-    {
+    let is_included =
+        || ["cuda_bf16.h", "cuda_bf16.hpp", "hip/hip_bf16.h"].iter().any(|path| cx.file.reaches_header(path));
+    if cx.source.is_cuda_unit() && cx.source.sites.iter().any(is_use) && !is_included() {
         cx.need_header("hipify/device/bf16.h");
     }
 }
@@ -72,7 +72,7 @@ fn rename_qualified(cx: &mut Context<'_>, site: Site) {
     let (tokens, at) = (cx.tokens, site.token);
     let Some(entry) = cx.mappings.entry(site.known, "") else { return };
     let is_torchs =
-        cx.mappings.library(entry.library).id == LIBRARY && !cx.file.declares_anywhere(tokens.word(at));
+        cx.mappings.library(entry.library).id == LIBRARY && cx.file.declarations(tokens.word(at)).is_empty();
     let Some(target) = entry.target().filter(|_| is_torchs && !tokens.is_member_access(at)) else { return };
     let member = MASQUERADING_MEMBERS.iter().find(|(name, _)| {
         tokens.word(at) == ALLOCATOR && tokens.kind(at + 1) == Kind::Scope && tokens.word(at + 2) == *name

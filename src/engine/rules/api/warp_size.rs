@@ -1,12 +1,15 @@
 //! Makes the host's questions about the warp size answer 32, as the device code's warps do.
+//!
+//! ```cpp
+//! int lanes = properties->warpSize;              // before
+//! int lanes = HIPIFY_WARP_SIZE_OF(*properties);  // after
+//! ```
 
-use crate::engine::lex::{Kind, back};
 use crate::engine::options::Warp;
 use crate::engine::rules::Context;
-use crate::engine::rules::device_properties::DeviceProperties;
 use crate::engine::source::{Mark, Site};
+use crate::engine::syntax::{Expr, ExprKind};
 use crate::engine::translation::ChangeKind;
-use crate::engine::tree_path;
 
 const HEADER: &str = "hipify/warp_size.h";
 
@@ -14,17 +17,8 @@ pub fn apply(cx: &mut Context<'_>) {
     if cx.options.warp != Warp::Lanes32 || !cx.file.traits_around().sees_toolkit() {
         return;
     }
-    let properties = DeviceProperties::default();
-    for at in
-        cx.source.marked(Mark::WarpSize).filter(|&at| cx.tokens.is_member_access(at)).collect::<Vec<_>>()
-    {
-        let is_ambiguous = cx.file.declarations(b"warpSize").next().is_some();
-        // In C++, the header looks at the type.
-        let may_be_properties = || match tree_path::has_extension(cx.source.path(), &["c", "h"]) {
-            true => properties.has_member(cx, at),
-            false => properties.may_have_member(cx, at) && cx.tokens.word(back(at, 2)) != b"this",
-        };
-        if !cx.reach(at).is_amd_only && (!is_ambiguous || may_be_properties()) {
+    for at in cx.source.marked(Mark::WarpSize) {
+        if cx.tokens.is_member_access(at) && cx.is_cuda_code(at) {
             wrap_member(cx, at);
         }
     }
@@ -37,29 +31,41 @@ pub fn apply(cx: &mut Context<'_>) {
     }
 }
 
-fn wrap_member(cx: &mut Context<'_>, member: usize) {
-    let tokens = cx.tokens;
-    let Some(start) = cx.syntax.operand_start(member + 1).filter(|&start| start + 1 < member) else { return };
-    let is_step =
-        |at: usize| matches!(tokens.spelling(at), b"+" | b"-") && tokens.kind(at) == tokens.kind(at + 1);
-    let is_assigned = match (tokens.kind(member + 1), tokens.kind(member + 2)) {
-        (Kind::Punct(b'='), next) => next != Kind::Punct(b'='),
-        (Kind::Punct(b'!' | b'<' | b'>'), Kind::Punct(b'=')) => false,
-        (Kind::Punct(_), Kind::Punct(b'=')) => true,
-        (Kind::Punct(b'<' | b'>'), Kind::Punct(_)) => tokens.is_punct(member + 3, b'='),
-        _ => is_step(member + 1) || is_step(back(start, 2)),
+fn wrap_member<'a>(cx: &mut Context<'a>, name: usize) -> Option<()> {
+    let member = cx.syntax.expression_at(name)?;
+    let ExprKind::Member { object, is_arrow, .. } = member.kind() else { return None };
+    let whole = member.with_parentheses();
+    let is_no_read = |user: Expr<'a>| match user.kind() {
+        ExprKind::Unary { operator: b"&", .. } => true,
+        ExprKind::Call { callee } => callee == whole,
+        _ => user.written() == Some(whole),
     };
-    let is_addressed = tokens.is_punct(back(start, 1), b'&')
-        && matches!(tokens.kind(back(start, 2)), Kind::Open(_) | Kind::Punct(b',' | b'='));
-    if is_assigned || is_addressed || tokens.is_called(member) {
-        return;
+    if whole.parent().is_some_and(is_no_read) || !is_property(cx, member, name)? {
+        return None;
     }
-    let star = if tokens.kind(member - 1) == Kind::Arrow { "*" } else { "" };
-    let offset = tokens.range(start).start;
-    cx.replace(offset..offset, format!("HIPIFY_WARP_SIZE_OF({star}"), ChangeKind::Call, None);
-    cx.also_replace(tokens.range(member - 1), "");
-    cx.also_replace(tokens.range(member), ")");
+    let (open, close) = if has_comma(cx, object) { ("(", ")") } else { ("", "") };
+    let star = if is_arrow { "*" } else { "" };
+    cx.insert_before(object.tokens().start, format!("HIPIFY_WARP_SIZE_OF({star}{open}"), ChangeKind::Call);
+    cx.also_replace(cx.tokens.range(object.tokens().end), close);
+    cx.also_replace(cx.tokens.range(name), ")");
     cx.need_header(HEADER);
+    Some(())
+}
+
+/// Whether a macro would take the object for two arguments, as it would `get<A, B>()`.
+fn has_comma(cx: &Context<'_>, object: Expr<'_>) -> bool {
+    cx.tokens.outermost(object.tokens()).any(|at| cx.tokens.is_punct(at, b','))
+}
+
+fn is_property<'a>(cx: &Context<'a>, member: Expr<'a>, name: usize) -> Option<bool> {
+    let is_ambiguous = !cx.file.declarations(b"warpSize").is_empty();
+    match cx.resolver.is_device_property(member) {
+        Some(true) => Some(true),
+        Some(false) if is_ambiguous => Some(false),
+        // In C++, the header looks at the type. In C it can't.
+        None if is_ambiguous && cx.file.traits_around().has_c_unit => cx.syntax.give_up(name),
+        _ => Some(true),
+    }
 }
 
 /// Sends a query through our wrapper, unless it plainly asks for another attribute.
@@ -69,15 +75,18 @@ fn redirect_query(cx: &mut Context<'_>, site: Site, wrapper: &str) {
     else {
         return;
     };
-    let Some(attribute) = cx.syntax.arguments(at).and_then(|arguments| arguments.get(1).cloned()) else {
-        return;
-    };
     let is_other = |name: &[u8]| {
         (name.starts_with(b"cudaDevAttr") && name != b"cudaDevAttrWarpSize")
             || (name.starts_with(b"CU_DEVICE_ATTRIBUTE_") && name != b"CU_DEVICE_ATTRIBUTE_WARP_SIZE")
     };
+    // The wrapper is right for any attribute, so a call that can't be read gets it too.
+    let attribute = cx.syntax.quietly(|| cx.syntax.call_of(at)?.arguments().get(1)?.name());
     let is_projects = cx.resolver.own(site, |own| own.is_global || own.is_aliased);
-    if !is_other(cx.tokens.word(attribute.end - 1)) && !is_projects && !cx.reach(at).is_amd_only {
+    if cx.tokens.is_called(at)
+        && !attribute.is_some_and(|name| is_other(cx.tokens.word(name)))
+        && !is_projects
+        && !cx.reach(at).is_amd_only
+    {
         cx.claimed.insert(at);
         cx.libraries.insert(entry.library);
         cx.rename(at, wrapper, ChangeKind::Call, Some(entry.library));

@@ -1,40 +1,34 @@
-//! Gives `return;` a value in a function that returns a number. nvcc only warns about it; clang refuses it.
+//! Gives `return;` a value in a function that has a result. nvcc only warns about it; clang refuses it.
+//!
+//! ```cpp
+//! int main() { if (failed) return; }   // before
+//! int main() { if (failed) return 0; } // after
+//! ```
 
-use std::ops::Range;
-
-use crate::engine::lex::{Kind, Tokens, back};
+use crate::engine::mapping::is_vendor_name;
 use crate::engine::rules::Context;
 use crate::engine::source::Mark;
-use crate::engine::syntax::ScopeKind;
 use crate::engine::translation::ChangeKind;
 
 pub fn apply(cx: &mut Context<'_>) {
     if !cx.source.is_cuda_unit() && !cx.file.own_traits().has_device_code {
         return;
     }
-    let tokens = cx.tokens;
     for at in cx.source.marked(Mark::BareReturn) {
-        // A lambda with no parameter list looks like a block.
-        let function = cx.syntax.scopes(at).find(|scope| {
-            scope.kind != ScopeKind::Block || tokens.kind_before(scope.header.end) == Kind::Close(b']')
-        });
-        if function
-            .is_some_and(|scope| scope.kind == ScopeKind::Function && returns_number(tokens, scope.header))
-        {
-            let offset = tokens.range(at).end;
-            cx.replace(offset..offset, " 0", ChangeKind::Declaration, None);
+        if let Some(value) = cx.is_cuda_code(at).then(|| missing_value(cx, at)).flatten() {
+            cx.insert_after(at, value, ChangeKind::Declaration);
         }
     }
 }
 
-/// Whether a function's header ends in `number name(parameters)`.
-fn returns_number(tokens: Tokens<'_>, header: Range<usize>) -> bool {
-    let Some(open) = tokens.partner(back(header.end, 1)).filter(|&open| open >= header.start + 2) else {
-        return false;
-    };
-    tokens.kind_before(open) == Kind::Word
-        && matches!(
-            tokens.word(open - 2),
-            b"bool" | b"char" | b"short" | b"int" | b"long" | b"unsigned" | b"float" | b"double" | b"size_t"
-        )
+/// `None` also for a type that may stand for `void`.
+fn missing_value(cx: &Context<'_>, keyword: usize) -> Option<&'static str> {
+    let (written, pointers) = cx.syntax.function_at(keyword)?.result()?;
+    let result = cx.resolver.type_named(written);
+    if pointers > 0 || result.is_some_and(|result| result.is_number() || result.indirections > 0) {
+        return Some(" 0");
+    }
+    let name = result?.name;
+    (is_vendor_name(name) && cx.mappings.find(name).is_some() || crate::engine::source::is_vector_type(name))
+        .then_some(" {}")
 }

@@ -2,8 +2,8 @@
 
 use crate::engine::lex::Kind;
 use crate::engine::rules::Context;
+use crate::engine::semantic::Space;
 use crate::engine::source::Mark;
-use crate::engine::syntax::Space;
 use crate::engine::translation::ChangeKind;
 
 const HELPER: &str = "hipify_index";
@@ -18,7 +18,7 @@ pub fn apply(cx: &mut Context<'_>) {
         };
         let in_device_code: Vec<_> = whole().filter(|&at| is_in_device_code(cx, at)).collect();
         // Host code often has variables of these names. Where device code has one, the file is left alone.
-        if in_device_code.iter().any(|&at| cx.syntax.declaration(at).is_some()) {
+        if in_device_code.iter().any(|&at| cx.syntax.binding(at).is_some()) {
             continue;
         }
         for at in in_device_code {
@@ -36,7 +36,7 @@ pub fn apply(cx: &mut Context<'_>) {
 }
 
 fn is_in_device_code(cx: &Context<'_>, at: usize) -> bool {
-    cx.syntax.space(at).is_some_and(|space| space != Space::Unmarked)
+    cx.space(at).is_some_and(|space| space != Space::Unmarked)
 }
 
 fn is_value(cx: &Context<'_>, at: usize) -> bool {

@@ -1,49 +1,36 @@
 //! Repeats a method's `__device__` on its definition outside the class. nvcc carries it over, and clang doesn't.
+//!
+//! ```cpp
+//! struct Sum { __device__ float twice() const; };
+//! float Sum::twice() const { … }              // before
+//! float __device__ Sum::twice() const { … }   // after
+//! ```
 
-use crate::engine::lex::Kind;
 use crate::engine::rules::Context;
-use crate::engine::syntax::{ScopeKind, Space};
+use crate::engine::semantic::Space;
+use crate::engine::syntax::Function;
 use crate::engine::translation::ChangeKind;
 
 pub fn apply(cx: &mut Context<'_>) {
-    if !cx.file.has_device_methods() || !cx.file.traits_around().uses_cuda {
+    if !cx.file.has_methods() || !cx.file.traits_around().uses_cuda {
         return;
     }
-    let tokens = cx.tokens;
-    let mut at = 0;
-    while at < tokens.len() {
-        if tokens.kind(at) == Kind::Scope && tokens.is_called(at + 1) && !tokens.in_directive(at) {
-            qualify(cx, at + 1);
+    for function in cx.syntax.free_functions() {
+        let may_be_method = cx.resolver.may_be_device_method(function);
+        if may_be_method && cx.resolver.space_of(function.header_words()) == Space::Unmarked {
+            qualify(cx, function);
         }
-        let holds_definitions = tokens.kind(at) == Kind::Open(b'{')
-            && tokens.kind_before(at) != Kind::Close(b')')
-            && matches!(cx.syntax.scope(at).kind, ScopeKind::Namespace | ScopeKind::Linkage);
-        at = if holds_definitions { at + 1 } else { tokens.skip(at).max(at + 1) };
     }
 }
 
-fn qualify(cx: &mut Context<'_>, name: usize) -> Option<()> {
-    let tokens = cx.tokens;
-    let mut methods = cx.file.device_methods(tokens.word(name)).peekable();
-    methods.peek()?;
-    let statement = cx.syntax.statement_start(name)..name;
-    // Qualifiers may be spelled out, or hidden in a macro. After `=` or a constructor's `:`, this is a call.
-    let rules_out = |at: usize| {
-        let word = tokens.word(at);
-        matches!(tokens.kind(at), Kind::Punct(b'=' | b':'))
-            || word.starts_with(b"__")
-            || (word.len() > 1
-                && !word.iter().any(u8::is_ascii_lowercase)
-                && tokens.kind(at + 1) == Kind::Word)
+fn qualify<'a>(cx: &mut Context<'a>, function: Function<'a>) -> Option<()> {
+    let method = cx.is_cuda_code(function.body().start).then(|| function.declarator())??;
+    // A macro from outside the tree may be the qualifiers. Saying them twice does no harm.
+    let qualifiers = match cx.resolver.space_in_class(method)? {
+        Space::Unmarked => return None,
+        Space::Device => "__device__ ",
+        Space::HostAndDevice => "__host__ __device__ ",
     };
-    let has_body = tokens.kind_before(cx.syntax.definition_end(name)) == Kind::Close(b'}');
-    if !has_body || tokens.outermost(statement).any(rules_out) || cx.reach(name).is_amd_only {
-        return None;
-    }
-    let start = cx.syntax.operand_start(name + 1)?;
-    let method = methods.find(|method| tokens.words(start..name).any(|word| word == method.class))?;
-    let qualifiers = if method.space == Space::Device { "__device__ " } else { "__host__ __device__ " };
-    let offset = tokens.range(start).start;
-    cx.replace(offset..offset, qualifiers, ChangeKind::Declaration, None);
+    cx.insert_before(method.qualified_name().start, qualifiers, ChangeKind::Declaration);
     Some(())
 }

@@ -13,8 +13,9 @@ use crate::engine::lex::{Kind, back};
 use crate::engine::mapping::Entry;
 use crate::engine::preprocess::Macro;
 use crate::engine::rules::Context;
+use crate::engine::semantic::Space;
 use crate::engine::source::{Mark, is_vector_type};
-use crate::engine::syntax::{Declaration, Entity, Place, ScopeKind, Space, is_keyword};
+use crate::engine::syntax::{Binding, Entity, Place, ScopeKind, is_keyword};
 use crate::engine::translation::ChangeKind;
 
 const MARKER: &str = "HIPIFY_PREFERRED";
@@ -63,13 +64,13 @@ pub fn apply(cx: &mut Context<'_>) {
         }
     }
     let mut prototypes = FxHashMap::default();
-    for declaration in &cx.source.declarations {
+    for declaration in &cx.source.bindings {
         let (at, name) = (declaration.token, tokens.word(declaration.token));
         if !matches!(declaration.entity, Entity::Function | Entity::Prototype) {
             continue;
         }
         let has_prototype = *prototypes.entry(name).or_insert_with(|| {
-            cx.file.declarations(name).any(|(found, _)| found.entity == Entity::Prototype)
+            cx.file.declarations(name).iter().any(|found| found.entity == Entity::Prototype)
         });
         if meets_hips(cx, declaration, has_prototype)
             && is_for_device(cx, at, has_prototype)
@@ -126,7 +127,7 @@ fn follows(cx: &Context<'_>, at: usize, wanted: &[u8]) -> bool {
 }
 
 /// Whether one call can find both this function and one of HIP's.
-fn meets_hips(cx: &Context<'_>, declaration: &Declaration, has_prototype: bool) -> bool {
+fn meets_hips(cx: &Context<'_>, declaration: &Binding, has_prototype: bool) -> bool {
     let at = declaration.token;
     let Some(&site) = cx.source.sites_within(at..at + 1).first() else { return false };
     let is_taken = |entry: &Entry<'_>| entry.is_reserved || entry.header().is_some();
@@ -137,7 +138,7 @@ fn meets_hips(cx: &Context<'_>, declaration: &Declaration, has_prototype: bool) 
         // After a prototype, the definition may be a qualified one, which is not marked.
         Place::Namespace(name) => {
             !has_prototype
-                && cx.file.is_used_namespace(cx.tokens.word(name))
+                && cx.resolver.is_used_namespace(cx.tokens.word(name))
                 && cx.resolver.name(site).is_some_and(|entry| is_taken(&entry))
         }
         Place::Member(_) => {
@@ -165,7 +166,7 @@ fn is_for_device(cx: &Context<'_>, at: usize, has_prototype: bool) -> bool {
             && word + 1 < at
             && tokens.word(word + 1) != b"const"
     };
-    cx.syntax.space_of(header.clone()) != Space::Unmarked
+    cx.resolver.space_of(tokens.outermost(header.clone()).map(|at| tokens.word(at))) != Space::Unmarked
         || ((is_intrinsic(tokens.word(at)) || !has_prototype) && tokens.outermost(header).any(is_macro))
 }
 
@@ -207,7 +208,8 @@ fn type_words<'a>(cx: &Context<'a>, parameters: Range<usize>) -> impl Iterator<I
 fn classify(cx: &Context<'_>, word: &[u8], within: Option<&Macro>) -> Type {
     let stem = word.strip_prefix(b"__").unwrap_or(word);
     let is_macro_parameter = within.is_some_and(|definition| definition.parameter(cx.tokens, word).is_some());
-    if cx.file.aliases().means(word, &is_vector_type)
+    if is_vector_type(word)
+        || cx.file.macro_words(word).into_iter().any(is_vector_type)
         || matches!(
             word,
             b"cuComplex" | b"cuFloatComplex" | b"cuDoubleComplex" | b"cufftComplex" | b"cufftDoubleComplex"

@@ -1,106 +1,106 @@
 //! `__shared__` variables that nvcc accepts and clang refuses.
 //!
-//! nvcc never runs such a variable's constructor, and takes an `extern` array with a size for a plain one.
+//! nvcc never runs such a variable's constructor, so it becomes raw storage and a reference of the same name:
+//!
+//! ```cpp
+//! __shared__ Sum sums[4];   // before
+//! typedef Sum hipify_type_sums[4]; __shared__ hipify_shared<hipify_type_sums> hipify_sums; auto& sums = hipify_sums.get();
+//! ```
+//!
+//! nvcc also takes `extern __shared__ float a[64];` for a plain array, so that becomes `static`.
 
-use std::ops::Range;
-
-use crate::engine::lex::{Kind, Tokens};
+use crate::engine::diagnostic::Code;
+use crate::engine::lex::Kind;
 use crate::engine::rules::Context;
-use crate::engine::source::Mark;
-use crate::engine::syntax::ScopeKind;
+use crate::engine::syntax::{Declaration, Declarator, is_keyword};
 use crate::engine::translation::ChangeKind;
-
-const MAX_STATEMENT: usize = 128;
-const MAX_BLOCK: usize = 1 << 14;
 
 pub fn apply(cx: &mut Context<'_>) {
     let tokens = cx.tokens;
-    for at in cx.source.marked(Mark::BuiltIn).filter(|&at| tokens.word(at) == b"__shared__") {
-        let ends = |&at: &usize| {
-            matches!(tokens.kind(at), Kind::Punct(b';') | Kind::Close(_) | Kind::EndOfDirective)
-        };
-        let end = tokens.outermost(at..tokens.len()).take(MAX_STATEMENT).find(ends);
-        let Some(end) = end.filter(|&end| tokens.is_punct(end, b';') && !cx.reach(at).is_amd_only) else {
-            continue;
-        };
-        let start = cx.syntax.statement_start(at);
-        let is_local = cx.syntax.scopes(at).any(|scope| scope.kind == ScopeKind::Function);
-        if !is_local {
-            continue;
-        }
-        if let Some(keyword) = tokens.outermost(start..end).find(|&at| tokens.word(at) == b"extern") {
-            let bound = tokens.outermost(at..end).find(|&at| tokens.kind(at) == Kind::Open(b'['));
-            // A name between the brackets may be a macro for nothing.
-            if bound.is_some_and(|open| tokens.integer(open + 1).is_some_and(|size| size > 0)) {
-                cx.rename(keyword, "static", ChangeKind::Declaration, None);
-            }
-        } else if start + usize::from(tokens.word(start) == b"static") == at {
-            leave_uninitialized(cx, start..end, at + 1);
+    for at in cx.resolver.spellings_of_shared() {
+        let has_size =
+            |inner: usize| tokens.kind(inner) == Kind::Open(b'[') && tokens.partner(inner) != Some(inner + 1);
+        let statement = || cx.syntax.tokens_of_statement(at);
+        let may_be_sized =
+            tokens.words(statement()).any(|word| word == b"extern") && statement().any(has_size);
+        let may_construct = statement().any(|inner| may_have_constructor(cx, inner));
+        if (may_be_sized || may_construct) && cx.is_cuda_code(at) {
+            mend(cx, at);
         }
     }
 }
 
-/// `__shared__ T a[4];` becomes raw storage, and a reference to it with the same name.
-fn leave_uninitialized(cx: &mut Context<'_>, statement: Range<usize>, type_start: usize) -> Option<()> {
-    let tokens = cx.tokens;
-    let (class, type_end) = read_type(tokens, type_start..statement.end)?;
-    let bytes = tokens.span(statement.start..statement.end + 1);
-    if !(matches!(class, b"dim3" | b"complex" | b"pair" | b"tuple") || cx.file.is_initializing_class(class))
-        || cx.source.text()[bytes.clone()].iter().any(|byte| b"\r\n".contains(byte))
-        || is_copied_by_lambda(tokens, statement.end)
-    {
-        return None;
-    }
-    let type_text = cx.translated(tokens.span(type_start..type_end));
-    let mut statements = Vec::new();
-    for declarator in cx.syntax.split(type_end..statement.end)? {
-        let bounds = declarator.start + 1..declarator.end;
-        let name = tokens.word(declarator.start);
-        if name.is_empty() || tokens.outermost(bounds.clone()).any(|at| tokens.kind(at) != Kind::Open(b'[')) {
-            return None;
+fn may_have_constructor(cx: &Context<'_>, name: usize) -> bool {
+    let word = cx.tokens.word(name);
+    let is_candidate = !word.is_empty() && !is_keyword(word) && !word.starts_with(b"__");
+    is_candidate && cx.resolver.needs_construction(word)
+}
+
+fn mend(cx: &mut Context<'_>, qualifier: usize) -> Option<()> {
+    let declaration = cx.syntax.declaration_at(qualifier)?;
+    let (declarators, is_local) = (declaration.declarators(), cx.syntax.function_at(qualifier).is_some());
+    if let Some(keyword) = declaration.specifier(b"extern") {
+        let size = cx.resolver.constant(declarators.first()?.first_bound()?);
+        // A name between the brackets may be a macro for nothing.
+        if is_local && size.is_some_and(|size| size > 0) {
+            cx.rename(keyword, "static", ChangeKind::Declaration, None);
         }
-        let bounds = if bounds.is_empty() { Vec::new() } else { cx.translated(tokens.span(bounds)) };
-        let parts: [&[u8]; 10] = [
-            b"__shared__ hipify_shared<",
-            &type_text,
-            &bounds,
-            b"> hipify_",
-            name,
-            b"; auto& ",
-            name,
-            b" = hipify_",
-            name,
-            b".get();",
-        ];
-        statements.push(parts.concat());
+    } else if may_have_constructor(cx, declaration.type_name()?.name()?)
+        && declarators.iter().any(|one| one.is_object())
+    {
+        if is_local || cx.tokens.in_directive(qualifier) {
+            leave_unconstructed(cx, declaration, &declarators)?;
+        } else {
+            let message = "clang refuses a `__shared__` variable whose class has a constructor".to_owned();
+            let advice = "declare it inside the function that uses it, where it is translated";
+            cx.report(Code::UnsupportedName, qualifier, "__shared__", message, advice);
+        }
     }
-    cx.replace(bytes, statements.join(&b' '), ChangeKind::Declaration, None);
-    cx.need_header("hipify/shared.h");
     Some(())
 }
 
-/// Reads `a::b<c>` at the start of some tokens: its last name, and where it ends.
-fn read_type<'a>(tokens: Tokens<'a>, range: Range<usize>) -> Option<(&'a [u8], usize)> {
-    let (mut class, mut angles) = (None, 0);
-    for at in tokens.outermost(range.clone()) {
-        match tokens.kind(at) {
-            Kind::Punct(b'<') => angles += 1,
-            Kind::Punct(b'>') => angles -= 1,
-            _ if angles > 0 => {}
-            Kind::Word if at == range.start || tokens.kind_before(at) == Kind::Scope => {
-                class = Some(tokens.word(at))
-            }
-            Kind::Word => return Some((class?, at)),
-            Kind::Scope => {}
-            _ => return None,
-        }
-    }
-    None
-}
+fn leave_unconstructed<'a>(
+    cx: &mut Context<'a>,
+    declaration: Declaration<'a>,
+    declarators: &[Declarator<'a>],
+) -> Option<()> {
+    let (tokens, whole) = (cx.tokens, declaration.tokens());
+    let names: Vec<_> =
+        declarators.iter().map(|one| Some(one.name()?..one.qualified_name().end)).collect::<Option<_>>()?;
+    // In a macro, the name may be a parameter.
+    let paste = if tokens.in_directive(whole.start) { "##" } else { "" };
+    let written = declaration.type_name()?.tokens();
+    let is_storage = |&at: &usize| {
+        let word = tokens.word(at);
+        !written.contains(&at) && !word.is_empty() && !matches!(word, b"const" | b"volatile")
+    };
+    let storage: Vec<_> = declaration.specifiers().filter(is_storage).collect();
+    let with_arguments = |at: usize| at..if tokens.is_called(at) { tokens.skip(at + 1) } else { at + 1 };
+    let spell = |range| String::from_utf8_lossy(&cx.translated_on_one_line(range)).into_owned();
+    let qualifiers = storage.iter().map(|&at| spell(with_arguments(at))).collect::<Vec<_>>().join(" ");
+    let definition = |name: &std::ops::Range<usize>| {
+        let name = spell(name.clone());
+        let (alias, room) = (format!("hipify_type_{paste}{name}"), format!("hipify_{paste}{name}"));
+        format!("; {qualifiers} hipify_shared<{alias}> {room}; auto& {name} = {room}.get()")
+    };
+    let definitions: String = names.iter().map(definition).collect();
+    // A lambda needs no capture to reach a `__shared__` variable, and `[=]` would copy what a reference names.
+    let is_in_lambda =
+        |&used: &usize| cx.syntax.function_at(used).is_some_and(|inner| whole.start < inner.tokens().start);
+    let from_lambdas: Vec<_> =
+        declarators.iter().flat_map(|&one| cx.resolver.uses(one)).filter(is_in_lambda).collect();
 
-/// `[=]` copies what a reference names, but not a `__shared__` variable.
-fn is_copied_by_lambda(tokens: Tokens<'_>, from: usize) -> bool {
-    let end = tokens.enclosing(from).and_then(|open| tokens.partner(open)).unwrap_or(tokens.len());
-    end - from > MAX_BLOCK
-        || (from..end).any(|at| tokens.kind(at) == Kind::Open(b'[') && tokens.is_punct(at + 1, b'='))
+    cx.insert_before(whole.start, "typedef ", ChangeKind::Declaration);
+    for at in storage.into_iter().flat_map(with_arguments) {
+        cx.also_remove(at);
+    }
+    for name in &names {
+        cx.surround(name.clone(), &format!("hipify_type_{paste}"), "");
+    }
+    cx.surround(declarators.last()?.tokens(), "", &definitions);
+    for used in from_lambdas {
+        cx.surround(used..used + 1, &format!("hipify_{paste}"), ".get()");
+    }
+    cx.need_header("hipify/shared.h");
+    Some(())
 }

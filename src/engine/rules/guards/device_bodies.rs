@@ -21,7 +21,8 @@ use rustc_hash::FxHashSet;
 use super::HEADER;
 use crate::engine::lex::Tokens;
 use crate::engine::rules::Context;
-use crate::engine::syntax::{ScopeKind, Space, is_keyword};
+use crate::engine::semantic::Space;
+use crate::engine::syntax::is_keyword;
 use crate::engine::translation::ChangeKind;
 
 pub fn apply(cx: &mut Context<'_>) {
@@ -62,12 +63,11 @@ fn may_need_host(tokens: Tokens<'_>, at: usize) -> bool {
 /// The braces of the device function around a token.
 fn device_body(cx: &Context<'_>, at: usize) -> Option<(usize, usize)> {
     let tokens = cx.tokens;
-    let function = cx.syntax.scopes(at).find(|scope| scope.kind == ScopeKind::Function)?;
-    let open = function.header.end;
+    let function = cx.syntax.function_at(at)?;
+    let open = function.body().start - 1;
     // Callers need the type or the value that such a body gives.
-    let is_needed =
-        tokens.outermost(function.header.clone()).any(|at| matches!(tokens.word(at), b"auto" | b"constexpr"));
-    (cx.space_of(function.header) == Space::Device
+    let is_needed = function.header_words().any(|word| matches!(word, b"auto" | b"constexpr"));
+    (cx.resolver.space_of(function.header_words()) == Space::Device
         && !is_needed
         && cx.reach(open).is_in_device_pass
         && tokens.word(open + 1) != b"HIPIFY_DEVICE_BODY_BEGIN")

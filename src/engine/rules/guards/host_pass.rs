@@ -10,8 +10,9 @@ use super::{HEADER, reach_of};
 use crate::engine::lex::Kind;
 use crate::engine::preprocess::{Branch, Macro};
 use crate::engine::rules::Context;
+use crate::engine::semantic::Space;
 use crate::engine::source::Mark;
-use crate::engine::syntax::{Space, is_keyword};
+use crate::engine::syntax::is_keyword;
 use crate::engine::translation::ChangeKind;
 
 /// A macro or a function that one branch defines.
@@ -87,7 +88,7 @@ fn helpers<'a>(cx: &Context<'a>, branch: &Branch) -> Vec<Helper<'a>> {
         .filter(|found| !has_qualifier(cx, found) || qualifies_functions(cx, found))
         .map(|found| Helper {
             name: tokens.word(found.name),
-            space: cx.syntax.space_of(found.body.clone()),
+            space: Space::spelled_in(tokens.words(found.body.clone())),
             offset: tokens.range(found.body.start - 1).end,
             marker: " HIPIFY_HOST_DEVICE",
         });
@@ -156,5 +157,7 @@ fn functions(cx: &Context<'_>, body: Range<usize>) -> impl Iterator<Item = (usiz
     let with_header = |at: usize| (at, cx.syntax.statement_start(at)..at);
     (tokens.outermost(body).filter(is_declarator).map(with_header))
         .filter(move |(_, header)| tokens.words(header.clone()).all(|word| word != b"__global__"))
-        .map(|(at, header)| (at, cx.space_of(header)))
+        .map(move |(at, header)| {
+            (at, cx.resolver.space_of(tokens.outermost(header).map(|at| tokens.word(at))))
+        })
 }

@@ -1,59 +1,44 @@
 //! Tests of the compute capability. One that some AMD GPU answers unlike `--cuda-arch` gets a warning, the rest a note.
+//!
+//! ```cpp
+//! if (properties.major >= 9) use_clusters();   // warning: gfx90a passes too
+//! if (properties.major < 6) exit(1);           // note: every AMD GPU answers as an Ampere does
+//! ```
 
-use std::cmp::Ordering;
-use std::ops::Range;
+use rustc_hash::FxHashMap;
 
-use super::function_body;
 use crate::engine::diagnostic::Code;
-use crate::engine::lex::{Kind, Tokens, back};
 use crate::engine::rules::Context;
-use crate::engine::rules::device_properties::DeviceProperties;
 use crate::engine::source::Mark;
-use crate::engine::syntax::is_keyword;
+use crate::engine::syntax::{Declarator, Expr, ExprKind, StmtKind};
 
 /// What gfx90a, gfx942, gfx950, gfx1030, gfx1100 and gfx1200 report.
 const AMD_CAPABILITIES: [(i64, i64); 6] = [(9, 0), (9, 4), (9, 5), (10, 3), (11, 0), (12, 0)];
-/// More variables that hold the major number are not followed.
-const MAX_VARIABLES: usize = 8;
-/// The most tokens in an operand such as `devices[i].minor`.
-const MAX_OPERAND: usize = 12;
 
-pub fn apply(cx: &mut Context<'_>) {
-    let tokens = cx.tokens;
-    let properties = DeviceProperties::default();
-    let members = cx.source.marked(Mark::Major).filter(|&at| properties.may_have_member(cx, at));
-    let mut uses: Vec<_> = members.filter_map(|at| Some((cx.syntax.operand_start(at + 1)?, at))).collect();
-    let majors = uses.iter().filter(|&&(_, at)| tokens.word(at) == b"major");
-    let variables: Vec<_> = (majors.filter_map(|&(start, at)| assigned(tokens, start, at)))
-        .chain(cx.source.sites.iter().filter_map(|site| queried(tokens, site.token)))
-        .take(MAX_VARIABLES)
-        .collect();
-    for variable in variables {
-        let is_use = |&at: &usize| tokens.word(at) == tokens.word(variable) && !tokens.is_member_access(at);
-        uses.extend(extent(cx, variable).filter(is_use).map(|at| (at, at)));
-    }
-    uses.sort_unstable();
-    uses.dedup();
-    let assumed = (i64::from(cx.options.cuda_arch / 100), i64::from(cx.options.cuda_arch / 10 % 10));
-    let verdict = |&(start, at): &(usize, usize)| {
-        let verdict = judge(tokens, start, at, assumed).filter(|_| !cx.reach(at).is_amd_only)?;
-        let is_minor = tokens.word(at) == b"minor";
-        let mut outermost = start;
-        while let Some(open) = tokens
-            .enclosing(outermost)
-            .filter(|&open| tokens.kind(open) == Kind::Open(b'(') && start - open < 64)
-        {
-            outermost = open;
-        }
-        // The minor number is judged only where it stands alone.
-        Some((
-            cx.syntax.statement_start(outermost),
-            is_minor,
-            if is_minor { Verdict::Differs } else { verdict },
-            at,
-        ))
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Number {
+    Major,
+    Minor,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Verdict {
+    Differs,
+    Computed,
+    /// Every AMD GPU gives the answer of the assumed architecture, or the limit is a variable.
+    Minimum,
+}
+
+/// The expressions that read either number, by their last tokens.
+type Reads<'a> = FxHashMap<usize, (Expr<'a>, Number)>;
+
+pub fn apply<'a>(cx: &mut Context<'a>) {
+    let reads = find_reads(cx);
+    let judged = |(&at, &(read, number)): (&usize, &(Expr<'a>, Number))| {
+        let verdict = judge(cx, &reads, read, number)?;
+        Some((read.statement().map_or(at, |statement| statement.tokens().start), number, verdict, at))
     };
-    let mut verdicts: Vec<_> = uses.iter().filter_map(verdict).collect();
+    let mut verdicts: Vec<_> = reads.iter().filter_map(judged).collect();
     // `major > 8 || major == 8 && minor >= 6` is one test.
     verdicts.sort_unstable();
     verdicts.dedup_by_key(|&mut (statement, ..)| statement);
@@ -72,131 +57,131 @@ pub fn apply(cx: &mut Context<'_>) {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Verdict {
-    Differs,
-    Computed,
-    /// Every AMD GPU gives the answer of the assumed architecture, or the limit is a variable.
-    Minimum,
-}
-
-/// The function of which a variable is a local, or else the file.
-fn extent(cx: &Context<'_>, variable: usize) -> Range<usize> {
+fn find_reads<'a>(cx: &Context<'a>) -> Reads<'a> {
     let tokens = cx.tokens;
-    let declares = |at: usize| {
-        let before = tokens.word_before(at);
-        tokens.word(at) == tokens.word(variable) && is_keyword(before) && before != b"return"
+    let members =
+        cx.source.marked(Mark::Major).filter(|&at| tokens.is_member_access(at) && cx.is_cuda_code(at));
+    let read = |at: usize| {
+        let member = cx.syntax.expression_at(at)?;
+        let is_property =
+            cx.resolver.is_device_property(member).unwrap_or(!cx.file.has_own_member(tokens.word(at)));
+        is_property.then_some((
+            at,
+            (member, if tokens.word(at) == b"major" { Number::Major } else { Number::Minor }),
+        ))
     };
-    function_body(cx, variable).filter(|body| body.clone().any(declares)).unwrap_or(0..tokens.len())
+    let mut reads: Reads<'a> = members.filter_map(read).collect();
+    let copies = reads.values().filter_map(|&(read, number)| Some((receiver(cx, read)?, number)));
+    let mut variables: Vec<_> =
+        copies.chain(cx.source.sites.iter().flat_map(|site| queried(cx, site.token))).collect();
+    variables.sort_by_key(|(variable, number)| (variable.tokens().start, *number));
+    variables.dedup_by_key(|(variable, _)| variable.tokens().start);
+    for (variable, number) in variables {
+        let uses = cx.resolver.uses(variable).filter(|&at| cx.is_cuda_code(at));
+        reads.extend(uses.filter_map(|at| Some((at, (cx.syntax.expression_at(at)?, number)))));
+    }
+    reads
 }
 
-/// The variable in `variable = properties.major;`.
-fn assigned(tokens: Tokens<'_>, start: usize, member: usize) -> Option<usize> {
-    let is_whole = matches!(tokens.kind_before(start), Kind::Punct(b'=') | Kind::Open(b'{'))
-        && matches!(tokens.kind(member + 1), Kind::Punct(b';' | b',') | Kind::Close(b'}'));
-    Some(back(start, 2)).filter(|&name| is_whole && tokens.kind(name) == Kind::Word)
+/// The variable in `variable = properties.major`.
+fn receiver<'a>(cx: &Context<'a>, read: Expr<'a>) -> Option<Declarator<'a>> {
+    let value = read.with_casts();
+    match value.parent().map(Expr::kind) {
+        Some(ExprKind::Assignment { target, operator: b"=", .. }) if target != value => declared(cx, target),
+        _ => value.initializes(),
+    }
 }
 
-/// The variable in `(&variable, cudaDevAttrComputeCapabilityMajor` or `cuDeviceComputeCapability(&variable`.
-fn queried(tokens: Tokens<'_>, site: usize) -> Option<usize> {
-    let variable = match tokens.word(site) {
+fn declared<'a>(cx: &Context<'a>, target: Expr<'a>) -> Option<Declarator<'a>> {
+    match target.bare().kind() {
+        ExprKind::Name(name) => cx.resolver.variable(name),
+        ExprKind::Member { member, .. } => cx.resolver.member(None, cx.tokens.word(member)),
+        _ => None,
+    }
+}
+
+/// The variables that a query of an attribute, or `cuDeviceComputeCapability`, fills.
+fn queried<'a>(cx: &Context<'a>, site: usize) -> Vec<(Declarator<'a>, Number)> {
+    let receiving_call = || Some(cx.syntax.expression_at(site)?.as_argument()?.0);
+    let (call, numbers): (_, &[_]) = match cx.tokens.word(site) {
         b"cudaDevAttrComputeCapabilityMajor" | b"CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR" => {
-            back(site, 2)
+            (receiving_call(), &[Number::Major])
         }
-        b"cuDeviceComputeCapability" => site + 3,
-        _ => return None,
+        b"cudaDevAttrComputeCapabilityMinor" | b"CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR" => {
+            (receiving_call(), &[Number::Minor])
+        }
+        b"cuDeviceComputeCapability" => (cx.syntax.call_of(site), &[Number::Major, Number::Minor]),
+        _ => return Vec::new(),
     };
-    Some(variable).filter(|&name| tokens.is_punct(back(name, 1), b'&') && tokens.kind(name) == Kind::Word)
+    let filled = |(argument, &number): (Expr<'a>, &Number)| match argument.bare().kind() {
+        ExprKind::Unary { operator: b"&", operand } => Some((declared(cx, operand)?, number)),
+        _ => None,
+    };
+    call.map(Expr::arguments).unwrap_or_default().into_iter().zip(numbers).filter_map(filled).collect()
 }
 
-/// What to say of the use of the major number in `start..=major`, if anything.
-fn judge(tokens: Tokens<'_>, start: usize, major: usize, assumed: (i64, i64)) -> Option<Verdict> {
-    let callee = tokens.word_before(back(start, 1));
-    if tokens.kind_before(start) == Kind::Open(b'(')
-        && matches!(callee, b"switch" | b"make_pair" | b"make_tuple" | b"tie")
+/// What to say of one read, if anything.
+fn judge<'a>(cx: &Context<'a>, reads: &Reads<'a>, read: Expr<'a>, number: Number) -> Option<Verdict> {
+    let is_arithmetic = |outer: &Expr<'a>| match outer.kind() {
+        ExprKind::Binary { operator: b"<<", left, .. } => is_number(cx, reads, left),
+        ExprKind::Binary { operator, .. } => matches!(operator, b"*" | b"+" | b"|"),
+        kind => matches!(kind, ExprKind::Parenthesized(_) | ExprKind::Cast { .. }),
+    };
+    let whole = std::iter::successors(Some(read), |inner| inner.parent().filter(is_arithmetic)).last()?;
+    let user = whole.parent();
+    if let Some((test, ExprKind::Binary { operator: b"<" | b"<=" | b">" | b">=" | b"==" | b"!=", .. })) =
+        user.map(|user| (user, user.kind()))
     {
-        return Some(Verdict::Computed);
+        // The whole condition is tried where it has nothing but these numbers and constants.
+        let is_logic = |outer: &Expr<'a>| {
+            matches!(
+                outer.kind(),
+                ExprKind::Parenthesized(_) | ExprKind::Binary { operator: b"&&" | b"||", .. }
+            )
+        };
+        let tests: Vec<_> =
+            std::iter::successors(Some(test), |inner| inner.parent().filter(is_logic)).collect();
+        let assumed = (i64::from(cx.options.cuda_arch / 100), i64::from(cx.options.cuda_arch / 10 % 10));
+        let differs = tests.into_iter().rev().find_map(|test| {
+            let expected = outcome(cx, reads, test, assumed)?;
+            AMD_CAPABILITIES
+                .into_iter()
+                .try_fold(false, |differs, amd| Some(differs || outcome(cx, reads, test, amd)? != expected))
+        });
+        // A limit that is a variable is most often a minimum, which every AMD GPU meets. The minor number is
+        // judged only where it stands alone.
+        return Some(if differs == Some(true) || number == Number::Minor {
+            Verdict::Differs
+        } else {
+            Verdict::Minimum
+        });
     }
-    let mut reader = Reader { tokens, at: major + 1 };
-    let major_weight = reader
-        .weight()
-        .or_else(|| tokens.integer(back(start, 2)).filter(|_| tokens.is_punct(back(start, 1), b'*')));
-    let minor_weight = reader.minor_weight();
-    let is_combined = minor_weight.is_some() || major_weight.is_some_and(|weight| weight % 10 == 0);
-    let (accepts, limit) = match reader.comparison() {
-        Some(accepts) => (accepts, tokens.integer(reader.at)),
-        None if is_combined => return Some(Verdict::Computed),
-        None => reversed_comparison(tokens, start)?,
-    };
-    let passes = |(major, minor): (i64, i64)| {
-        let value = (major.saturating_mul(major_weight.unwrap_or(1)))
-            .saturating_add(minor.saturating_mul(minor_weight.unwrap_or(0)));
-        limit.map(|limit| accepts(value.cmp(&limit)))
-    };
-    // A limit that is a variable is most often a minimum, which every AMD GPU meets.
-    let differs = AMD_CAPABILITIES.into_iter().any(|capability| passes(capability) != passes(assumed));
-    Some(if differs { Verdict::Differs } else { Verdict::Minimum })
+    let is_paired = whole.as_argument().and_then(|(call, _)| call.callee_name()).is_some_and(|callee| {
+        matches!(cx.tokens.word(callee), b"make_pair" | b"make_tuple" | b"tie" | b"pair" | b"tuple")
+    });
+    let is_switched = || matches!(whole.statement().map(|around| around.kind()), Some(StmtKind::Switch { value }) if value == whole);
+    let value = |capability| outcome(cx, reads, whole, capability);
+    // As in `major * 10 + minor`, where the major number leaves room for the other.
+    let is_combined =
+        || value((2, 0)).zip(value((1, 0))).is_some_and(|(two, one)| two.saturating_sub(one) >= 10);
+    (number == Number::Major && (is_paired || is_switched() || is_combined())).then_some(Verdict::Computed)
 }
 
-type Comparison = fn(Ordering) -> bool;
-
-const COMPARISONS: [(&str, Comparison, Comparison); 6] = [
-    (">=", Ordering::is_ge, Ordering::is_le),
-    ("<=", Ordering::is_le, Ordering::is_ge),
-    ("==", Ordering::is_eq, Ordering::is_eq),
-    ("!=", Ordering::is_ne, Ordering::is_ne),
-    (">", Ordering::is_gt, Ordering::is_lt),
-    ("<", Ordering::is_lt, Ordering::is_gt),
-];
-
-/// Reads `9 <= ` before a token.
-fn reversed_comparison(tokens: Tokens<'_>, operand: usize) -> Option<(Comparison, Option<i64>)> {
-    COMPARISONS.into_iter().find_map(|(operator, _, reversed)| {
-        let at = back(operand, operator.len());
-        let follows_operand = matches!(tokens.kind_before(at), Kind::Number | Kind::Word);
-        (follows_operand && Reader { tokens, at }.take(operator)).then(|| (reversed, tokens.integer(at - 1)))
-    })
+/// Tells `major << 4` from `stream << major`.
+fn is_number<'a>(cx: &Context<'a>, reads: &Reads<'a>, operand: Expr<'a>) -> bool {
+    outcome(cx, reads, operand, (0, 0)).is_some()
 }
 
-/// Reads what follows the major number in `(major << 4) + minor >= 0x90`.
-struct Reader<'a> {
-    tokens: Tokens<'a>,
-    at: usize,
-}
-
-impl Reader<'_> {
-    fn take(&mut self, operator: &str) -> bool {
-        let mut at = self.at;
-        while self.tokens.kind(at) == Kind::Close(b')') {
-            at += 1;
-        }
-        let is_there = operator.bytes().zip(at..).all(|(byte, at)| self.tokens.is_punct(at, byte));
-        if is_there {
-            self.at = at + operator.len();
-        }
-        is_there
-    }
-
-    fn weight(&mut self) -> Option<i64> {
-        let mut ahead = Reader { ..*self };
-        let is_shift = ahead.take("<<");
-        let number = (is_shift || ahead.take("*")).then(|| self.tokens.integer(ahead.at))??;
-        self.at = ahead.at + 1;
-        if is_shift { 1_i64.checked_shl(number.try_into().ok()?) } else { Some(number) }
-    }
-
-    fn minor_weight(&mut self) -> Option<i64> {
-        let tokens = self.tokens;
-        let first = (self.take("+") || self.take("|")).then_some(self.at)?;
-        let is_minor = |&at: &usize| tokens.word(at).to_ascii_lowercase().ends_with(b"minor");
-        self.at = (first..first + MAX_OPERAND).find(is_minor)? + 1;
-        Some(self.weight().or(tokens.integer(first)).unwrap_or(1))
-    }
-
-    fn comparison(&mut self) -> Option<Comparison> {
-        if self.take("<<") || self.take(">>") {
-            return None;
-        }
-        COMPARISONS.into_iter().find(|(operator, ..)| self.take(operator)).map(|(_, accepts, _)| accepts)
-    }
+fn outcome<'a>(
+    cx: &Context<'a>,
+    reads: &Reads<'a>,
+    expression: Expr<'a>,
+    (major, minor): (i64, i64),
+) -> Option<i64> {
+    let given =
+        |part: Expr<'a>| match reads.get(&(part.tokens().end - 1)).filter(|(read, _)| *read == part)? {
+            (_, Number::Major) => Some(major),
+            (_, Number::Minor) => Some(minor),
+        };
+    cx.resolver.evaluate(expression, &given)
 }

@@ -1,121 +1,175 @@
 //! Numbers that are cast to, or compared with, enumerations that HIP numbers differently.
+//!
+//! ```cpp
+//! auto operation = (cublasOperation_t)transposed;   // warning: HIPBLAS_OP_N is 111
+//! if (status == 35) explain();                      // warning
+//! ```
 
-use std::ops::Range;
+use rustc_hash::FxHashSet;
 
 use crate::engine::diagnostic::Code;
-use crate::engine::lex::{Kind, Tokens, back};
+use crate::engine::lex::Kind;
 use crate::engine::rules::Context;
-use crate::engine::syntax::is_keyword;
+use crate::engine::syntax::{Declarator, Expr, ExprKind, StmtKind};
 
-/// More typedefs and variables of such enumerations in one file are not followed.
-const MAX_FOLLOWED: usize = 64;
-/// How many tokens after its declaration a variable is followed.
-const REACH: usize = 512;
+/// An enumeration whose values differ, and an example of that.
+#[derive(Clone, Copy)]
+struct Renumbered<'a> {
+    name: &'a [u8],
+    example: &'a str,
+}
+
+impl Renumbered<'_> {
+    /// A status that passed through an integer was HIP's to begin with, and success is 0 everywhere.
+    fn is_status(self) -> bool {
+        ["Error", "Status", "Result", "result"]
+            .iter()
+            .any(|word| memchr::memmem::find(self.name, word.as_bytes()).is_some())
+    }
+}
 
 pub fn apply(cx: &mut Context<'_>) {
+    let mut idle = FxHashSet::default();
+    for (at, enumeration) in mentions(cx) {
+        let mut places = Vec::new();
+        if cx.syntax.may_convert(at)
+            && converted(cx, at).is_some_and(|operand| is_number(cx, operand, enumeration))
+        {
+            places.push(at);
+        }
+        for variable in variables_of(cx, at, enumeration, &mut idle) {
+            let is_given_number = variable.value().is_some_and(|value| is_literal(cx, value, enumeration));
+            places.extend(variable.name().filter(|_| is_given_number));
+            let uses = cx
+                .resolver
+                .uses(variable)
+                .filter(|&used| cx.syntax.may_meet_number(used) && cx.is_cuda_code(used));
+            places.extend(uses.flat_map(|used| numbers_met(cx, used, enumeration)));
+        }
+        for place in places.into_iter().filter(|&place| cx.is_cuda_code(place)).collect::<Vec<_>>() {
+            let name = String::from_utf8_lossy(enumeration.name);
+            let message = format!("a number stands for a `{name}`, whose values differ in HIP");
+            let advice = format!("{}; choose the enumerator by name", enumeration.example);
+            cx.report(Code::EnumeratorValue, place, &name, message, &advice);
+        }
+    }
+}
+
+/// The tokens that name such an enumeration, by its own name or by one of the project's.
+fn mentions<'a>(cx: &Context<'a>) -> Vec<(usize, Renumbered<'a>)> {
     let tokens = cx.tokens;
-    let mut followed = 0;
-    for &site in &cx.source.sites {
-        let at = site.token;
-        // Most sites are calls with several arguments, or constants.
-        let is_constant = !tokens.word(at).iter().any(u8::is_ascii_lowercase);
-        if is_constant
-            || (tokens.is_called(at) && !tokens.word(at).ends_with(b"_t") && tokens.skip(at + 1) > at + 6)
-        {
-            continue;
-        }
-        let Some(example) = cx.resolver.name(site).and_then(|entry| entry.renumbered) else { continue };
-        let name = cx.spelling(at);
-        // A status that passed through an integer was HIP's to begin with, and success is 0 everywhere.
-        let is_status = ["Error", "Status", "Result"].iter().any(|word| name.contains(word));
-        let is_literal = |at: usize| tokens.integer(at).is_some_and(|value| value != 0 || !is_status);
-        let is_number = |operand: Range<usize>| match operand.len() {
-            1 if is_literal(operand.start) => true,
-            _ if is_status => false,
-            _ => cx
-                .source
-                .sites_within(operand)
-                .iter()
-                .take(16)
-                .all(|&inner| cx.resolver.name(inner).is_none()),
-        };
-        let mut places: Vec<_> = cast_operand(tokens, at)
-            .into_iter()
-            .filter(|operand| is_number(operand.clone()))
-            .map(|_| at)
-            .collect();
-        if let Some(alias) = alias(tokens, at).filter(|_| followed < MAX_FOLLOWED) {
-            followed += 1;
-            let uses = (at + 2..tokens.len()).filter(|&used| tokens.word(used) == alias);
-            places.extend(uses.filter(|&used| cast_operand(tokens, used).is_some_and(is_number)));
-        } else if tokens.kind(at + 1) == Kind::Word && !tokens.is_called(at + 1) {
-            let end = cx.syntax.definition_end(variable_scope(tokens, at)).min(at + REACH);
-            let uses = (at + 1..end).filter(|&used| tokens.word(used) == tokens.word(at + 1));
-            places.extend(uses.filter(|&used| {
-                !tokens.is_member_access(used) && number_beside(tokens, used).is_some_and(is_literal)
-            }));
-        }
-        for place in places {
-            if !cx.reach(place).is_amd_only {
-                let message = format!("a number stands for a `{name}`, whose values differ in HIP");
-                let advice = format!("{example}; choose the enumerator by name");
-                cx.report(Code::EnumeratorValue, place, &name, message, &advice);
-            }
-        }
-    }
-}
-
-/// The name that a `typedef` or a `using` gives a type.
-fn alias<'a>(tokens: Tokens<'a>, name: usize) -> Option<&'a [u8]> {
-    match (tokens.word_before(name), tokens.word(back(name, 3))) {
-        (b"typedef", _) if tokens.is_punct(name + 2, b';') => Some(tokens.word(name + 1)),
-        (_, b"using") if tokens.is_punct(name + 1, b';') => Some(tokens.word(name - 2)),
-        _ => None,
-    }
-    .filter(|alias| !alias.is_empty())
-}
-
-/// The bracket around a parameter or a local, or the declaration itself where there is none.
-fn variable_scope(tokens: Tokens<'_>, declaration: usize) -> usize {
-    tokens.enclosing(declaration).unwrap_or(declaration)
-}
-
-/// The last token of the operand in `variable == 1`, `variable != 1` or, in C, `variable = 1`.
-fn number_beside(tokens: Tokens<'_>, variable: usize) -> Option<usize> {
-    let operand = match (tokens.kind(variable + 1), tokens.kind(variable + 2)) {
-        (Kind::Punct(b'=' | b'!'), Kind::Punct(b'=')) => variable + 3,
-        (Kind::Punct(b'='), _) => variable + 2,
-        _ => return None,
+    let renumbered = |name: &'a [u8]| {
+        let example = cx.mappings.entry(cx.mappings.find(name)?, "")?.renumbered?;
+        Some(Renumbered { name, example })
     };
-    matches!(tokens.kind(operand + 1), Kind::Punct(b';' | b'&' | b'|' | b'?') | Kind::Close(_))
-        .then_some(operand)
+    let sites = cx.source.sites.iter().filter(|site| cx.is_cuda_code(site.token));
+    let own_names = sites.filter_map(|&site| {
+        Some((
+            site.token,
+            Renumbered { name: tokens.word(site.token), example: cx.resolver.name(site)?.renumbered? },
+        ))
+    });
+    let mut found: Vec<_> = own_names.collect();
+    let local_aliases =
+        found.iter().filter(|&&(at, _)| cx.syntax.may_be_alias(at) && cx.syntax.function_at(at).is_some());
+    let local_aliases = local_aliases.flat_map(|&(at, enumeration)| {
+        let declarators = cx.syntax.declaration_at(at).map(|alias| alias.declarators()).unwrap_or_default();
+        declarators.into_iter().flat_map(|alias| cx.resolver.uses(alias)).map(move |used| (used, enumeration))
+    });
+    let aliases =
+        cx.file.type_aliases().into_iter().filter_map(|(alias, target)| Some((alias, renumbered(target)?)));
+    let uses = aliases.flat_map(|(alias, enumeration)| {
+        cx.source.occurrences(alias, 0..usize::MAX).map(move |at| (at, enumeration))
+    });
+    let through_aliases: Vec<_> = local_aliases.chain(uses).collect();
+    found.extend(through_aliases);
+    found
 }
 
-/// What `(Type)x`, `static_cast<Type>(x)` or `Type(x)` converts.
-fn cast_operand(tokens: Tokens<'_>, name: usize) -> Option<Range<usize>> {
-    let group = |open: usize| tokens.inside(open).filter(|inside| !inside.is_empty());
-    let first = name - usize::from(matches!(tokens.word_before(name), b"enum" | b"const"));
-    let before = back(first, 2);
-    match (tokens.kind_before(first), tokens.kind(name + 1)) {
-        (Kind::Punct(b'<'), Kind::Punct(b'>')) if tokens.word(before) == b"static_cast" => group(name + 2),
-        (Kind::Open(b'('), Kind::Close(b')')) => {
-            let word = tokens.word(before);
-            match tokens.kind(name + 2) {
-                // `sizeof(Type)` and parameter lists.
-                _ if !word.is_empty() && (word == b"sizeof" || !is_keyword(word)) => None,
-                _ if matches!(tokens.word(name + 2), b"const" | b"noexcept") => None,
-                Kind::Word | Kind::Number => Some(name + 2..name + 3),
-                Kind::Punct(b'!' | b'*' | b'-') => Some(name + 2..name + 4),
-                Kind::Open(b'(') => group(name + 2),
-                _ => None,
-            }
+/// What `(Type)x`, `static_cast<Type>(x)`, `Type(x)` or `Type{x}` converts.
+fn converted<'a>(cx: &Context<'a>, name: usize) -> Option<Expr<'a>> {
+    // Outside a function this is nearly always a parameter, whose header needn't be parsed.
+    let is_parameter =
+        cx.tokens.kind(name + 1) == Kind::Close(b')') && cx.tokens.is_punct(name.wrapping_sub(1), b',');
+    let expression = (!is_parameter).then(|| cx.syntax.expression_at(name))??;
+    let only_argument =
+        |call: Expr<'a>| Some(call.arguments()).filter(|all| all.len() == 1).map(|all| all[0]);
+    match expression.kind() {
+        ExprKind::Cast { to, operand } => {
+            (to.name() == Some(name) && to.indirections() == 0).then_some(operand)
         }
-        (before, Kind::Open(b'('))
-            if matches!(before, Kind::Open(_) | Kind::Punct(b'=' | b',' | b'?' | b':'))
-                || tokens.word_before(name) == b"return" =>
-        {
-            group(name + 1).filter(|inside| !tokens.is_punct(inside.start, b'*'))
-        }
+        ExprKind::List { of: Some(to) } if to.name() == Some(name) => only_argument(expression),
+        ExprKind::Name(_) => only_argument(cx.syntax.call_of(name)?),
         _ => None,
     }
+}
+
+fn is_literal<'a>(cx: &Context<'a>, value: Expr<'a>, enumeration: Renumbered<'a>) -> bool {
+    // A cast to the enumeration has a warning of its own.
+    let is_cast =
+        value.without_parentheses() != value.bare() && cx.type_of(value).is_some_and(|to| !to.is_number());
+    !is_cast && cx.resolver.constant(value).is_some_and(|number| number != 0 || !enumeration.is_status())
+}
+
+fn is_number<'a>(cx: &Context<'a>, operand: Expr<'a>, enumeration: Renumbered<'a>) -> bool {
+    let names_enumerator =
+        || cx.source.sites_within(operand.tokens()).iter().any(|&site| cx.resolver.name(site).is_some());
+    let is_that_type = || cx.type_of(operand.bare()).is_some_and(|found| found.name == enumeration.name);
+    is_literal(cx, operand, enumeration) || !(enumeration.is_status() || names_enumerator() || is_that_type())
+}
+
+/// The variables and parameters of the declaration whose type is at a token. `idle` has the names that are known
+/// to meet no number, each with the end of its function.
+fn variables_of<'a>(
+    cx: &Context<'a>,
+    at: usize,
+    enumeration: Renumbered<'a>,
+    idle: &mut FxHashSet<(&'a [u8], usize)>,
+) -> Vec<Declarator<'a>> {
+    let Some(name) = cx.syntax.first_declared_after(at).filter(|&name| !cx.tokens.is_called(name)) else {
+        return Vec::new();
+    };
+    // Statuses are everywhere, so their declarations are parsed only where the name may meet a number.
+    let function = cx.syntax.function_at(at).or_else(|| cx.syntax.function_with_parameter(at));
+    let (word, extent) =
+        (cx.tokens.word(name), function.map_or(0..usize::MAX, |function| name..function.tokens().end));
+    let meets_number = |used: usize| cx.syntax.may_meet_number(used) && cx.syntax.has_number_in_operand(used);
+    if enumeration.is_status()
+        && (idle.contains(&(word, extent.end))
+            || !cx.source.occurrences(word, extent.clone()).any(meets_number))
+    {
+        idle.insert((word, extent.end));
+        return Vec::new();
+    }
+    let declaration = cx.syntax.declaration_at(at).filter(|found| !found.is_alias());
+    let declaration =
+        declaration.filter(|found| found.type_name().and_then(|written| written.name()) == Some(at));
+    let declarators = declaration.map(|found| found.declarators()).unwrap_or_default().into_iter();
+    declarators.filter(|found| found.indirections() == 0 && found.parameters().is_none()).collect()
+}
+
+/// The places where a variable's use is compared with a number, is given one, or is switched over numbers.
+fn numbers_met<'a>(cx: &Context<'a>, used: usize, enumeration: Renumbered<'a>) -> Option<usize> {
+    let variable = cx.syntax.expression_at(used)?.with_casts();
+    let other = match variable.parent().map(Expr::kind) {
+        Some(ExprKind::Binary { left, operator: b"==" | b"!=", right }) => {
+            if left == variable {
+                right
+            } else {
+                left
+            }
+        }
+        Some(ExprKind::Assignment { target, operator: b"=", value }) if target == variable => value,
+        Some(_) => return None,
+        None => {
+            let switch =
+                variable.statement().filter(|around| matches!(around.kind(), StmtKind::Switch { .. }))?;
+            let mut labels = cx.source.marked_within(crate::engine::source::Mark::Case, switch.tokens());
+            return labels.find(|&label| {
+                let is_own = cx.tokens.enclosing(label).is_some_and(|open| cx.tokens.skip(open) == switch.tokens().end);
+                is_own && matches!(cx.syntax.statement_at(label).map(|label| label.kind()), Some(StmtKind::Case { value: Some(value) }) if is_literal(cx, value, enumeration))
+            });
+        }
+    };
+    is_literal(cx, other, enumeration).then_some(used)
 }

@@ -1,28 +1,24 @@
 //! Requests for more shared memory than AMD GPUs have.
-
-use std::ops::Range;
+//!
+//! ```cpp
+//! constexpr int bytes = 96 * 1024;
+//! cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes);   // warning
+//! ```
 
 use crate::engine::diagnostic::Code;
-use crate::engine::lex::{Kind, Tokens};
-use crate::engine::preprocess::{Belief, value};
 use crate::engine::rules::Context;
 
 /// What a block has on every AMD GPU before gfx950.
 const SHARED_BYTES: i64 = 64 << 10;
 
 pub fn apply(cx: &mut Context<'_>) {
-    let tokens = cx.tokens;
     for at in cx.source.sites.iter().map(|site| site.token) {
         let is_request = matches!(
-            tokens.word(at),
+            cx.tokens.word(at),
             b"cudaFuncAttributeMaxDynamicSharedMemorySize"
                 | b"CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES"
-        ) && tokens.kind(at + 1) == Kind::Punct(b',');
-        let Some(close) = tokens.enclosing(at).filter(|_| is_request).and_then(|open| tokens.partner(open))
-        else {
-            continue;
-        };
-        if constant(tokens, &(at + 2..close)).is_some_and(|bytes| bytes > SHARED_BYTES) {
+        );
+        if is_request && cx.is_cuda_code(at) && requested(cx, at).is_some_and(|bytes| bytes > SHARED_BYTES) {
             let message =
                 "a block has 64 KiB of shared memory on AMD GPUs before gfx950, and this asks for more";
             let advice = "size the tiles by `sharedMemPerBlock`";
@@ -31,6 +27,8 @@ pub fn apply(cx: &mut Context<'_>) {
     }
 }
 
-fn constant(tokens: Tokens<'_>, expression: &Range<usize>) -> Option<i64> {
-    (expression.len() <= 32).then(|| value(tokens, expression.clone(), &|_| Belief::default()))?
+/// The argument after the attribute, where that is a constant.
+fn requested(cx: &Context<'_>, attribute: usize) -> Option<i64> {
+    let (call, position) = cx.syntax.expression_at(attribute)?.as_argument()?;
+    cx.resolver.constant(*call.arguments().get(position + 1)?)
 }

@@ -1,40 +1,35 @@
 //! Device loops that do nothing but wait for another thread.
+//!
+//! ```cpp
+//! while (atomicCAS(lock, 0, 1) != 0) __nanosleep(8);            // warning
+//! if (threadIdx.x == 0) while (atomicCAS(lock, 0, 1) != 0);     // none: it can only wait for another block
+//! do { seen = old; old = atomicCAS(p, seen, 2 * seen); } while (seen != old);   // none: each round gets further
+//! ```
 
-use std::ops::Range;
-
-use super::{MAX_SEARCHED, condition_before, function_body, is_write, starts_around, statement_at};
 use crate::engine::diagnostic::Code;
-use crate::engine::lex::{Kind, Tokens, back};
 use crate::engine::rules::Context;
+use crate::engine::semantic::{Habit, Space};
 use crate::engine::source::Mark;
-use crate::engine::syntax::{ScopeKind, Space, is_keyword};
+use crate::engine::syntax::{Declarator, Expr, ExprKind, Function, Stmt, StmtKind};
+
+/// A loop with more tokens does more than wait.
+const MAX_LOOP_TOKENS: usize = 256;
 
 pub fn apply(cx: &mut Context<'_>) {
-    let tokens = cx.tokens;
     for keyword in cx.source.marked(Mark::While) {
-        let Some(head) = tokens.inside(keyword + 1).filter(|inside| inside.len() < MAX_SEARCHED) else {
+        let condition = keyword + 1..cx.tokens.skip(keyword + 1);
+        // A macro from outside the tree may hide the qualifier.
+        let is_on_device = cx.space(keyword).is_some_and(|space| space != Space::Unmarked)
+            || cx.tokens.words(condition).take(MAX_LOOP_TOKENS).any(is_device_atomic);
+        let statement =
+            (is_on_device && cx.is_cuda_code(keyword)).then(|| cx.syntax.statement_at(keyword)).flatten();
+        let Some(statement) = statement.filter(|found| found.tokens().len() <= MAX_LOOP_TOKENS) else {
             continue;
         };
-        let Some(body) = body_of(tokens, keyword, &head) else { continue };
-        let is_endless = head.clone().all(|at| matches!(tokens.spelling(at), b";" | b"true" | b"1"));
-        let (condition, waits) = match exit_test(tokens, body.clone()).filter(|_| is_endless) {
-            Some((test, rest)) => (test.clone(), only_waits(tokens, test, rest)),
-            None => (head.clone(), !is_endless && only_waits(tokens, head, body)),
-        };
-        if !waits || cx.reach(keyword).is_amd_only {
-            continue;
-        }
-        let on_device = match cx.space(keyword) {
-            Some(Space::Device | Space::HostAndDevice) => true,
-            // A macro from outside the tree may hide the qualifier.
-            _ => tokens.words(condition.clone()).any(is_device_atomic),
-        };
-        let is_alone = starts_around(cx, keyword).any(|arm| {
-            let has_else = statement_at(tokens, arm).is_some_and(|first| tokens.word(first.end) == b"else");
-            !has_else && condition_before(tokens, arm).is_some_and(|test| picks_one_thread(tokens, test))
-        });
-        let waits_for_others = is_alone || is_in_uniform_kernel(cx, keyword);
-        if on_device && (!waits_for_others || reads_shared_memory(cx, condition)) {
+        let Some(polled) = Round::read(cx, statement).and_then(|round| round.polled(cx)) else { continue };
+        let waits_for_others = cx.resolver.is_for_one_thread(statement)
+            || cx.syntax.function_at(keyword).is_some_and(|function| is_uniform_kernel(cx, function));
+        if !waits_for_others || polled.into_iter().any(|read| names_shared_memory(cx, read)) {
             let message = "this loop waits for another thread, and never ends if they share a wavefront";
             let advice = "wait only for other blocks, or do the guarded work inside the loop";
             cx.report(Code::SpinWait, keyword, "while", message.into(), advice);
@@ -42,126 +37,187 @@ pub fn apply(cx: &mut Context<'_>) {
     }
 }
 
-/// The test in a body that starts with `if (test) break;`, and the rest of the body.
-fn exit_test(tokens: Tokens<'_>, body: Range<usize>) -> Option<(Range<usize>, Range<usize>)> {
-    let is_brace = |at: usize| usize::from(tokens.kind(at) == Kind::Open(b'{'));
-    let keyword = body.start + is_brace(body.start);
-    let test = tokens.inside(keyword + 1).filter(|_| tokens.word(keyword) == b"if")?;
-    let arm = statement_at(tokens, test.end + 1)?;
-    matches!(tokens.word(arm.start + is_brace(arm.start)), b"break" | b"return")
-        .then_some((test, arm.end..body.end))
+/// What one round of a loop does, where that is no work of its own.
+struct Round<'a> {
+    /// The conditions that decide whether it ends.
+    tests: Vec<Expr<'a>>,
+    /// The thread's own variables that it sets, each with the expression that does.
+    writes: Vec<(Declarator<'a>, Expr<'a>)>,
 }
 
-/// Whether a condition names a `__shared__` variable of its function, which only the same block can write.
-fn reads_shared_memory(cx: &Context<'_>, condition: Range<usize>) -> bool {
-    let tokens = cx.tokens;
-    let start = function_body(cx, condition.start).map_or(condition.start, |body| body.start);
-    let before = start.max(condition.start.saturating_sub(MAX_SEARCHED))..condition.start;
-    let is_declarator =
-        |&at: &usize| matches!(tokens.kind(at + 1), Kind::Punct(b';' | b',') | Kind::Open(b'['));
-    before
-        .filter(|&at| tokens.word(at) == b"__shared__")
-        .filter_map(|at| statement_at(tokens, at)?.find(is_declarator))
-        .any(|name| {
-            tokens
-                .words(condition.start..condition.end.min(condition.start + 64))
-                .any(|word| word == tokens.word(name))
-        })
+impl<'a> Round<'a> {
+    fn read(cx: &Context<'a>, statement: Stmt<'a>) -> Option<Self> {
+        let StmtKind::Loop(found) = statement.kind() else { return None };
+        let mut round = Self { tests: Vec::from_iter(found.condition), writes: Vec::new() };
+        let mut parts: Vec<_> =
+            found.condition.into_iter().chain(found.update).flat_map(Expr::parts).collect();
+        for inner in found.body.parts() {
+            match inner.kind() {
+                StmtKind::If { condition, .. } => round.tests.push(condition),
+                StmtKind::Declaration(declaration) => {
+                    let declarators = declaration.declarators().into_iter();
+                    round
+                        .writes
+                        .extend(declarators.filter_map(|variable| Some((variable, variable.value()?))));
+                }
+                StmtKind::Loop(_) | StmtKind::Switch { .. } | StmtKind::Other => return None,
+                _ => {}
+            }
+        }
+        parts.extend(found.body.expressions());
+        for &part in &parts {
+            let changed = match part.kind() {
+                ExprKind::Unary { operator: b"&", operand } => {
+                    operand.name().and_then(|name| own_variable(cx, name))
+                }
+                ExprKind::Asm => asm_output(cx, part),
+                _ => match part.written() {
+                    Some(target) => Some(own_variable(cx, target.name()?)?),
+                    None => None,
+                },
+            };
+            round.writes.extend(changed.map(|variable| (variable, part)));
+        }
+        let is_idle = round.writes.is_empty();
+        parts
+            .into_iter()
+            .all(|part| {
+                !matches!(part.kind(), ExprKind::Call { .. }) || only_waits(cx, part, is_idle, &round.tests)
+            })
+            .then_some(round)
+    }
+
+    /// The reads of memory that its end depends on, unless it also depends on something that each round moves on.
+    fn polled(&self, cx: &Context<'a>) -> Option<Vec<Expr<'a>>> {
+        let mut reads = Vec::new();
+        self.tests.iter().try_for_each(|&test| self.follow(cx, test, &mut Vec::new(), &mut reads))?;
+        (!reads.is_empty()).then_some(reads)
+    }
+
+    /// `path` has the variables whose values led here. Coming back to one means that it changes with each round.
+    fn follow(
+        &self,
+        cx: &Context<'a>,
+        value: Expr<'a>,
+        path: &mut Vec<Declarator<'a>>,
+        reads: &mut Vec<Expr<'a>>,
+    ) -> Option<()> {
+        // The target of a plain assignment is no read.
+        let value = match value.kind() {
+            ExprKind::Assignment { operator: b"=", value, .. } => value,
+            _ => value,
+        };
+        let variable = value
+            .name()
+            .and_then(|name| own_variable(cx, name))
+            .filter(|_| matches!(value.kind(), ExprKind::Name(_)));
+        match (variable, value.kind()) {
+            (Some(variable), _) => {
+                (!path.contains(&variable) && reads.len() < MAX_LOOP_TOKENS).then(|| path.push(variable))?;
+                let mut writes = self.writes.iter().filter(|(written, _)| *written == variable);
+                writes.try_for_each(|&(_, write)| self.follow(cx, write, path, reads))?;
+                path.pop();
+            }
+            (_, ExprKind::Asm) => reads.push(value),
+            (_, ExprKind::Call { .. })
+                if value.callee_name().is_some_and(|name| is_clock(cx, cx.tokens.word(name))) =>
+            {
+                return None;
+            }
+            (_, kind) => {
+                let is_read = match kind {
+                    ExprKind::Name(name) => {
+                        cx.resolver.constant(value).is_none()
+                            && cx.resolver.variable(name).is_some_and(|found| found.parameters().is_none())
+                    }
+                    ExprKind::Member { is_arrow, .. } => is_arrow,
+                    _ => matches!(
+                        kind,
+                        ExprKind::Call { .. }
+                            | ExprKind::Subscript { .. }
+                            | ExprKind::Unary { operator: b"*", .. }
+                    ),
+                };
+                reads.extend(is_read.then_some(value));
+                value.operands().into_iter().try_for_each(|operand| self.follow(cx, operand, path, reads))?;
+            }
+        }
+        Some(())
+    }
 }
 
-fn body_of(tokens: Tokens<'_>, keyword: usize, condition: &Range<usize>) -> Option<Range<usize>> {
-    let do_block = tokens.partner(back(keyword, 1)).filter(|&open| tokens.word_before(open) == b"do");
-    let ends_plain_do = tokens.is_punct(back(keyword, 1), b';')
-        && (1..32)
-            .map(|steps| back(keyword, steps + 1))
-            .take_while(|&at| !tokens.is_punct(at, b';'))
-            .any(|at| tokens.word(at) == b"do" && tokens.kind(at + 1) != Kind::Open(b'{'));
-    statement_at(tokens, do_block.unwrap_or(condition.end + 1)).filter(|_| !ends_plain_do)
+fn own_variable<'a>(cx: &Context<'a>, name: usize) -> Option<Declarator<'a>> {
+    cx.resolver.variable(name).filter(|&variable| cx.resolver.is_private(variable))
 }
 
-/// Whether a token is in a kernel whose threads all do the same, and so wait for the host or another kernel.
-fn is_in_uniform_kernel(cx: &Context<'_>, token: usize) -> bool {
-    let tokens = cx.tokens;
-    let tells_threads_apart = |at: usize| {
-        let word = tokens.word(at);
-        let is_call = tokens.is_called(at) && !word.is_empty() && !is_keyword(word) && !is_pause(word);
-        is_call || word == b"threadIdx"
+/// The variable that a load in PTX fills.
+fn asm_output<'a>(cx: &Context<'a>, statement: Expr<'a>) -> Option<Declarator<'a>> {
+    let is_load = statement.tokens().any(|at| memchr::memmem::find(cx.tokens.spelling(at), b"ld.").is_some());
+    statement.parts().filter(|_| is_load).find_map(|part| own_variable(cx, part.name()?))
+}
+
+/// Whether a call reads a flag or pauses. In a loop that sets nothing, so may a test by any function that isn't seen to work.
+fn only_waits<'a>(cx: &Context<'a>, call: Expr<'a>, is_idle: bool, tests: &[Expr<'a>]) -> bool {
+    let Some(name) = call.callee_name() else { return false };
+    let word = cx.tokens.word(name);
+    let is_test = tests.iter().any(|test| test.tokens().contains(&name));
+    let is_used = is_test || call.parent().is_some() || call.initializes().is_some();
+    let only_returns = |function: Function<'a>| {
+        let is_plain = |part: Expr<'a>| part.written().is_none();
+        function
+            .statements()
+            .all(|inner| matches!(inner.kind(), StmtKind::Return) && inner.expressions().all(is_plain))
     };
-    cx.syntax.scopes(token).filter(|scope| scope.kind == ScopeKind::Function).last().is_some_and(|function| {
-        tokens.words(function.header.clone()).any(|word| word == b"__global__")
-            && statement_at(tokens, function.header.end)
-                .is_some_and(|mut body| !body.any(tells_threads_apart))
-    })
+    let takes_turn = || {
+        let amount = call.arguments().get(1).and_then(|&amount| cx.resolver.constant(amount));
+        matches!(word, b"atomicInc" | b"atomicDec")
+            || (matches!(word, b"atomicAdd" | b"atomicSub") && amount != Some(0))
+    };
+    is_pause(word)
+        || is_clock(cx, word)
+        || (is_used && ((is_atomic_read(word) && !takes_turn()) || cx.file.has_habit(word, Habit::Polls)))
+        || (is_idle
+            && is_test
+            && cx.mappings.find(word).is_none()
+            && !is_device_atomic(word)
+            && cx.resolver.definition(name).is_none_or(only_returns))
 }
 
 fn is_pause(word: &[u8]) -> bool {
-    word == b"__nanosleep" || word.starts_with(b"__threadfence")
+    matches!(word, b"__nanosleep" | b"atomic_thread_fence" | b"yield") || word.starts_with(b"__threadfence")
+}
+
+fn is_clock(cx: &Context<'_>, word: &[u8]) -> bool {
+    matches!(word, b"clock" | b"clock64") || cx.file.has_habit(word, Habit::TellsTime)
 }
 
 fn is_device_atomic(word: &[u8]) -> bool {
     word.strip_prefix(b"atomic").is_some_and(|rest| rest.first().is_some_and(u8::is_ascii_uppercase))
 }
 
-fn reads_memory(word: &[u8]) -> bool {
-    let word_parts = ["load", "acquire", "lock", "volatile", "ready", "poll"];
-    let lower = String::from_utf8_lossy(word).to_ascii_lowercase();
+/// CUDA's atomics and loads, and the methods of the standard library's atomics.
+fn is_atomic_read(word: &[u8]) -> bool {
     is_device_atomic(word)
         || word.starts_with(b"__ld")
-        || matches!(word, b"exchange" | b"test_and_set")
-        || (word_parts.iter().any(|part| lower.contains(part))
-            && !lower.contains("clock")
-            && !lower.contains("block"))
+        || word.starts_with(b"compare_exchange_")
+        || matches!(word, b"load" | b"exchange" | b"test_and_set" | b"test" | b"try_acquire" | b"ThreadLoad")
 }
 
-/// Whether the loop's only way out is a store by someone else.
-fn only_waits(tokens: Tokens<'_>, condition: Range<usize>, body: Range<usize>) -> bool {
-    let callees = |range: Range<usize>| {
-        range
-            .filter(move |&at| tokens.is_called(at))
-            .map(move |at| tokens.word(at))
-            .filter(|word| !word.is_empty() && !is_keyword(word))
-    };
-    let writes = |range: Range<usize>| range.filter(|&at| is_write(tokens, at)).count();
-    // Backing off, or counting the tries, is no progress.
-    let changes_condition = || {
-        let is_read = |word: &[u8]| tokens.words(condition.clone()).take(64).any(|read| read == word);
-        tokens.words(body.clone()).any(is_read)
-    };
-    let only_pauses = callees(body.clone()).all(is_pause)
-        && !tokens.words(body.clone()).any(|word| matches!(word, b"break" | b"return" | b"goto"));
-    let is_idle = match writes(body.clone()) {
-        1.. if only_pauses => {
-            callees(body.clone()).chain(callees(condition.clone())).next().is_some() && !changes_condition()
-        }
-        0 => {
-            only_pauses
-                && condition.clone().any(|at| tokens.kind(at) == Kind::Word)
-                && !tokens.words(condition.clone()).eq([&b"false"[..]])
-        }
-        // `do { seen = flag.load(); } while (seen == 0);`. A retry of `atomicCAS` with what it saw makes progress.
-        1 => {
-            let names = tokens.words(condition.clone()).count();
-            let mut work = callees(body).filter(|word| !is_pause(word));
-            work.next().is_some_and(|word| reads_memory(word) && (word != b"atomicCAS" || names == 1))
-                && work.next().is_none()
-                && (names == 1
-                    || condition.clone().any(|at| matches!(tokens.kind(at), Kind::Punct(b'=' | b'!'))))
-        }
-        _ => false,
-    };
-    is_idle && writes(condition.clone()) == 0 && callees(condition).all(reads_memory)
+/// Whether an expression names a `__shared__` variable, which only the same block can write.
+fn names_shared_memory<'a>(cx: &Context<'a>, read: Expr<'a>) -> bool {
+    let mut variables = read.parts().filter_map(|part| cx.resolver.variable(part.name()?));
+    variables.any(|variable| {
+        variable.declaration.specifiers().any(|at| cx.resolver.means(cx.tokens.word(at), b"__shared__"))
+    })
 }
 
-/// Whether a condition lets one thread of a block through, which can then only be waiting for another block.
-fn picks_one_thread(tokens: Tokens<'_>, condition: Range<usize>) -> bool {
-    let names_thread = |word: &[u8]| matches!(word, b"threadIdx" | b"thread_rank" | b"tid");
-    let is_lane_or_warp = condition.clone().any(|at| match tokens.kind(at) {
-        Kind::Punct(b'%' | b'/') => true,
-        Kind::Punct(b'&' | b'>') => tokens.integer(at + 1).is_some_and(|number| number > 0),
-        _ => false,
-    });
-    let equals_zero = |at: usize| tokens.is_punct(at, b'=') && tokens.integer(at + 1) == Some(0);
-    tokens.words(condition.clone()).any(names_thread)
-        && condition.clone().any(equals_zero)
-        && !is_lane_or_warp
+/// Whether all threads of a kernel do the same, and so wait for the host or for another kernel.
+fn is_uniform_kernel<'a>(cx: &Context<'a>, function: Function<'a>) -> bool {
+    let tells_threads_apart = |part: Expr<'a>| match part.kind() {
+        ExprKind::Name(name) => cx.tokens.word(name) == b"threadIdx",
+        ExprKind::Call { .. } => part.callee_name().is_none_or(|name| !is_pause(cx.tokens.word(name))),
+        kind => matches!(kind, ExprKind::Asm),
+    };
+    cx.resolver.is_kernel(function)
+        && !function.statements().flat_map(Stmt::expressions).any(tells_threads_apart)
 }

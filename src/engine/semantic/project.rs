@@ -1,0 +1,165 @@
+//! Links the facts of all files, in time and memory that grow as their number does.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::hash::Hash;
+
+use super::classes::{Construction, Method};
+use super::file::{FileFacts, IncludeFact, NamespaceUse, Traits};
+use super::include_graph::{IncludeGraph, Towards};
+use super::index::{Fact, Index, Name};
+use super::pastes::{Paste, Pasting};
+use super::types::Typed;
+use super::units::Units;
+use super::{Declared, FileView, Habit};
+use crate::engine::options::Options;
+use crate::engine::preprocess::Branches;
+
+pub struct ProjectFacts {
+    /// Sorted by path.
+    pub(super) files: Vec<LinkedFile>,
+    pub(super) graph: IncludeGraph,
+    pub(super) branches: Branches,
+    pub(super) units: Units,
+    pub(super) named: NamedFacts,
+    pub(super) pasting: Pasting,
+    pub(super) renames: BTreeMap<String, String>,
+    pub(super) compat_folders: BTreeMap<String, String>,
+}
+
+pub(super) struct LinkedFile {
+    pub path: String,
+    pub includes: Vec<IncludeFact>,
+    pub wanted_headers: BTreeSet<&'static str>,
+    pub traits: Traits,
+    /// Joined with the traits of all that it includes.
+    pub below: Traits,
+    /// The traits of every translation unit that it is part of.
+    pub around: Traits,
+}
+
+/// [`FileView`] says what each holds.
+pub(super) struct NamedFacts {
+    pub declared: Index<Declared>,
+    pub macro_words: Index<Name>,
+    pub numbers: Index<i64>,
+    pub spellings: Index<Name>,
+    pub namespace_uses: Index<NamespaceUse>,
+    pub pastes: Index<Paste>,
+    pub constructions: Index<Construction>,
+    pub methods: Index<Method>,
+    pub members: Index<()>,
+    pub typed: Index<Typed>,
+    pub type_aliases: Index<(Name, Name)>,
+    pub habits: Index<Habit>,
+    pub headers: Index<()>,
+}
+
+impl ProjectFacts {
+    pub(crate) fn new(files: Vec<(FileFacts, Vec<Option<usize>>)>, options: &Options) -> Self {
+        let (mut files, graph) = IncludeGraph::sorting(files);
+        let outlines: Vec<_> = files.iter().map(|file| &*file.outline).collect();
+        let branches = Branches::new(&outlines, &graph.targets, options);
+        let units = Units::new(
+            &graph.includers_through(|file, position, target| branches.follows(file, position, target)),
+        );
+        let pasting = Pasting::new(&mut files);
+        let named = Linker { files: &mut files, branches: &branches, units: &units }.link();
+
+        let own_traits = |(file, targets): (&FileFacts, &Vec<Option<usize>>)| {
+            let mut traits = file.traits;
+            let outside = file.includes.iter().zip(targets).filter(|(_, target)| target.is_none());
+            for library in outside.filter_map(|(include, _)| include.library) {
+                traits.libraries.insert(library);
+                (traits.has_toolkit, traits.uses_cuda) = (true, true);
+            }
+            traits
+        };
+        let below =
+            graph.spread(files.iter().zip(&graph.targets).map(own_traits).collect(), Towards::Includers);
+        let around = graph.spread(below.clone(), Towards::Included);
+        let linked = |((file, below), around): ((FileFacts, _), _)| {
+            let FileFacts { path, includes, wanted_headers, traits, .. } = file;
+            LinkedFile { path, includes, wanted_headers, traits, below, around }
+        };
+        let files = files.into_iter().zip(below).zip(around).map(linked).collect();
+        Self {
+            files,
+            graph,
+            branches,
+            units,
+            named,
+            pasting,
+            renames: BTreeMap::new(),
+            compat_folders: BTreeMap::new(),
+        }
+    }
+
+    /// Says that outputs get other paths than their sources, so that includes follow.
+    pub fn rename_files(&mut self, renames: BTreeMap<String, String>) {
+        self.renames = renames;
+    }
+
+    /// Says that the outputs of these sources find the compatibility headers in other folders.
+    #[cfg(feature = "cli")]
+    pub fn move_compat_headers(&mut self, folders: BTreeMap<String, String>) {
+        self.compat_folders = folders;
+    }
+
+    /// `None` for a file that wasn't surveyed.
+    pub(crate) fn view(&self, path: &str) -> Option<FileView<'_>> {
+        let file = self.files.binary_search_by(|file| file.path.as_str().cmp(path)).ok()?;
+        Some(FileView { project: self, file })
+    }
+}
+
+struct Linker<'a> {
+    files: &'a mut [FileFacts],
+    branches: &'a Branches,
+    units: &'a Units,
+}
+
+impl Linker<'_> {
+    fn link(mut self) -> NamedFacts {
+        // Which declarations count depends on how they are reached, so all are kept.
+        let mut declared = Vec::new();
+        for (file, facts) in self.files.iter_mut().enumerate() {
+            for Fact { name, reach, mut value } in std::mem::take(&mut facts.declared) {
+                value.reach = self.branches.settle(file, reach);
+                declared.push((name, file, value));
+            }
+        }
+        NamedFacts {
+            declared: Index::new(declared, self.units),
+            macro_words: self.live(|file| &mut file.macros.words),
+            numbers: self.live(|file| &mut file.macros.numbers),
+            spellings: self.live(|file| &mut file.macros.spellings),
+            namespace_uses: self.live(|file| &mut file.namespace_uses),
+            pastes: self.live(|file| &mut file.pastes),
+            constructions: self.live(|file| &mut file.classes.constructions),
+            methods: self.live(|file| &mut file.classes.methods),
+            members: self.live(|file| &mut file.members),
+            typed: self.live(|file| &mut file.types.typed),
+            type_aliases: self.live(|file| &mut file.types.aliases),
+            habits: self.live(|file| &mut file.habits),
+            headers: self.live(|file| &mut file.headers),
+        }
+    }
+
+    /// Takes one kind of fact from every file, leaving out those that no build compiles.
+    fn live<T: Eq + Hash>(&mut self, kind: fn(&mut FileFacts) -> &mut Vec<Fact<T>>) -> Index<T> {
+        let mut all = Vec::new();
+        for (file, facts) in self.files.iter_mut().enumerate() {
+            let is_compiled = |fact: &Fact<T>| {
+                let reach = self.branches.settle(file, fact.reach);
+                reach.is_live || (reach.is_live_with_nvcc && !reach.is_amd_only)
+            };
+            all.extend(
+                std::mem::take(kind(facts))
+                    .into_iter()
+                    .filter(is_compiled)
+                    .map(|fact| (fact.name, file, fact.value)),
+            );
+        }
+        Index::new(all, self.units)
+    }
+}

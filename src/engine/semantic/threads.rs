@@ -1,0 +1,148 @@
+//! Which threads of a block get past a condition, by trying it for each of them.
+
+use super::resolve::Resolver;
+use crate::engine::syntax::{Declarator, Expr, ExprKind, Stmt, StmtKind};
+
+const WARP: i64 = 32;
+const WAVEFRONT: i64 = 64;
+/// How many calls and variables are followed. Past that, threads are taken to differ.
+const MAX_STEPS: usize = 32;
+
+impl<'a> Resolver<'a> {
+    /// The value of an expression in one thread of the first block, which is one-dimensional.
+    fn value_in_thread(&self, expression: Expr<'a>, thread: i64, takes_parameters: bool) -> Option<i64> {
+        let tokens = self.tokens;
+        let given = |part: Expr<'a>| match part.kind() {
+            ExprKind::Member { object, member, .. } => {
+                match (tokens.word(object.name()?), tokens.word(member)) {
+                    (b"threadIdx", b"x") => Some(thread),
+                    (b"threadIdx" | b"blockIdx", _) => Some(0),
+                    (b"blockDim", b"x") => Some(4 * WAVEFRONT),
+                    (b"blockDim", _) => Some(1),
+                    _ => None,
+                }
+            }
+            ExprKind::Call { .. } => match tokens.word(part.callee_name()?) {
+                b"thread_rank" => Some(thread),
+                b"LaneId" | b"__lane_id" | b"get_sreg_laneid" => Some(thread % WARP),
+                b"meta_group_rank" | b"WarpId" => Some(thread / WARP),
+                _ => None,
+            },
+            ExprKind::Name(name) if tokens.word(name) == b"warpSize" => Some(WARP),
+            ExprKind::Name(name) if takes_parameters => {
+                self.variable(name).filter(|&found| self.may_be_thread(found)).map(|_| thread)
+            }
+            _ => None,
+        };
+        self.evaluate(expression, &given)
+    }
+
+    /// Whether a declarator is an integer that a device function's caller gives it.
+    fn may_be_thread(&self, variable: Declarator<'a>) -> bool {
+        let body = variable.declaration.owner().and_then(|function| function.body());
+        let function = body.and_then(|open| self.syntax.function_with_body(open));
+        function.is_some_and(|function| !self.is_kernel(function))
+            && self.type_of_declared(variable).is_some_and(|found| found.is_integer())
+    }
+
+    /// Whether an expression may differ between the lanes of a warp.
+    pub fn differs_in_warp(&self, expression: Expr<'a>) -> bool {
+        self.syntax.quietly(|| self.differs(expression, &mut Vec::new()))
+    }
+
+    /// `seen` has the variables that were followed.
+    fn differs(&self, expression: Expr<'a>, seen: &mut Vec<Declarator<'a>>) -> bool {
+        let value = |thread| self.value_in_thread(expression, thread, false);
+        if value(0).is_some() {
+            return (0..2 * WARP).any(|thread| value(thread) != value(thread / WARP * WARP));
+        }
+        match expression.kind() {
+            ExprKind::Name(name) => {
+                self.variable(name).is_some_and(|variable| self.variable_differs(variable, seen))
+            }
+            // A vote or a broadcast gives every lane the same.
+            ExprKind::Call { .. }
+                if expression.callee_name().is_some_and(|name| is_uniform(self.tokens.word(name))) =>
+            {
+                false
+            }
+            // A thread's number, divided by a width that isn't known, is a warp's.
+            ExprKind::Binary { operator: b"/" | b">>", right, .. } if self.constant(right).is_none() => {
+                self.differs(right, seen)
+            }
+            _ => expression.operands().into_iter().any(|operand| self.differs(operand, seen)),
+        }
+    }
+
+    fn variable_differs(&self, variable: Declarator<'a>, seen: &mut Vec<Declarator<'a>>) -> bool {
+        if seen.contains(&variable) || !self.is_private(variable) {
+            return false;
+        }
+        seen.push(variable);
+        if seen.len() > MAX_STEPS || self.values(variable).iter().any(|&value| self.differs(value, seen)) {
+            return true;
+        }
+        let Some(owner) = variable.declaration.owner() else { return false };
+        let function = owner.body().and_then(|open| self.syntax.function_with_body(open));
+        let Some(function) = function.filter(|&function| !self.is_kernel(function)) else { return false };
+        let position = function.parameters().iter().position(|&parameter| parameter == variable.declaration);
+        let mut arguments = self
+            .calls(function)
+            .take(MAX_STEPS)
+            .filter_map(|call| call.arguments().get(position?).copied())
+            .peekable();
+        // With no caller in sight, a number may be a lane's.
+        if arguments.peek().is_none() {
+            self.may_be_thread(variable)
+        } else {
+            arguments.any(|argument| self.differs(argument, seen))
+        }
+    }
+
+    /// Whether at most one thread of a wavefront reaches a statement, while the others wait at no other work.
+    pub fn is_for_one_thread(&self, statement: Stmt<'a>) -> bool {
+        self.syntax.quietly(|| self.is_alone(statement, &mut { MAX_STEPS }))
+    }
+
+    fn is_alone(&self, statement: Stmt<'a>, steps: &mut usize) -> bool {
+        let start = statement.tokens().start;
+        let Some((function, rest)) = self.syntax.function_at(start).zip(steps.checked_sub(1)) else {
+            return false;
+        };
+        *steps = rest;
+        let guards = |outer: Stmt<'a>| match outer.kind() {
+            StmtKind::If { condition, otherwise: None, .. } => self.passes_one(condition, true),
+            _ => false,
+        };
+        let sends_others_away = |earlier: Stmt<'a>| match earlier.kind() {
+            StmtKind::If { condition, then, otherwise: None } => {
+                then.statements().next().is_some_and(|first| matches!(first.kind(), StmtKind::Return))
+                    && self.passes_one(condition, false)
+            }
+            _ => false,
+        };
+        let mut callers = self.calls(function).peekable();
+        statement.outwards().skip(1).any(guards)
+            || function
+                .statements()
+                .take(MAX_STEPS)
+                .take_while(|earlier| earlier.tokens().end <= start)
+                .any(sends_others_away)
+            || (callers.peek().is_some()
+                && callers.all(|call| call.statement().is_some_and(|call| self.is_alone(call, steps))))
+    }
+
+    /// Whether a condition has an outcome for at most one thread of a wavefront.
+    fn passes_one(&self, condition: Expr<'a>, outcome: bool) -> bool {
+        let may_pass = |&thread: &i64| {
+            self.value_in_thread(condition, thread, true).is_none_or(|value| (value != 0) == outcome)
+        };
+        (0..WAVEFRONT).filter(may_pass).nth(1).is_none()
+    }
+}
+
+fn is_uniform(function: &[u8]) -> bool {
+    matches!(function, b"__ballot_sync" | b"__any_sync" | b"__all_sync" | b"__shfl_sync" | b"__activemask")
+        || function.starts_with(b"__reduce_")
+        || function.starts_with(b"__syncthreads_")
+}

@@ -1,0 +1,57 @@
+//! The outline of a class. Its members are declarations like any other.
+
+use std::ops::Range;
+
+use super::grammar::Rule;
+use super::words::is_name;
+use super::{ScopeKind, Syntax};
+use crate::engine::lex::{Kind, Tokens};
+
+pub struct Class {
+    pub name: usize,
+    /// The tokens between its name and its `{`.
+    bases: Range<usize>,
+    pub body: Range<usize>,
+}
+
+impl<'a> Syntax<'a> {
+    /// The class with a name whose definition starts at a `struct` or a `class`.
+    pub fn class_at(&self, keyword: usize) -> Option<Class> {
+        let tokens = self.tokens;
+        // `template <class T>` and a parameter's `struct S s` start none.
+        if matches!(tokens.kind_before(keyword), Kind::Punct(b'<' | b',') | Kind::Open(b'(')) {
+            return None;
+        }
+        let close = self.definition_end(keyword) - 1;
+        let open = tokens.partner(close).filter(|_| tokens.kind(close) == Kind::Close(b'}'))?;
+        let scope = self.scope(open);
+        let name =
+            scope.name.filter(|&name| scope.kind == ScopeKind::Class && name > keyword && open > name)?;
+        Some(Class { name, bases: name + 1..open, body: open + 1..close })
+    }
+
+    /// The name of the class that has the base at a token.
+    pub fn class_derived_from(&'a self, base: usize) -> Option<usize> {
+        self.node_at(base)?.outwards().take(3).find(|node| node.rule() == Rule::Bases)?.parent()?.last_name()
+    }
+}
+
+impl Class {
+    /// The names that may be its bases or the types of its members, given the outermost tokens of its body.
+    pub fn part_types<'t>(&self, tokens: Tokens<'t>, parts: &[usize]) -> impl Iterator<Item = &'t [u8]> {
+        let declares = move |name: usize| {
+            is_name(tokens.word(name))
+                && matches!(tokens.kind(name + 1), Kind::Punct(b';' | b',') | Kind::Open(b'['))
+        };
+        let is_held = move |&&at: &&usize| {
+            declares(at + 1)
+                && !matches!(tokens.word_before(at), b"static" | b"typedef" | b"class" | b"struct")
+        };
+        let bases =
+            self.bases.clone().filter(move |&at| !matches!(tokens.kind_before(at), Kind::Punct(b'<')));
+        bases
+            .chain(parts.iter().filter(is_held).copied())
+            .map(move |at| tokens.word(at))
+            .filter(|word| is_name(word))
+    }
+}
