@@ -5,8 +5,8 @@ namespace {
 
 // Time passes as it is read, so that a timed wait ends soon and results repeat.
 u64 nanoseconds() {
-  static std::atomic<u64> now;
-  return now += 1000;
+  static thread_local u64 now;
+  return now += 997;
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
 // The system, its agents and their pools of memory.
+#include <hsa/hsa_ext_image.h>
 #include <hsa/hsa_ven_amd_loader.h>
 
 #include <cstdlib>
@@ -9,6 +10,7 @@ namespace {
 
 uint64_t gpu_count() { return getenv("WAVEFRONT_GPUS") ? strtoul(getenv("WAVEFRONT_GPUS"), nullptr, 10) : 1; }
 bool is_gfx9() { return arch().starts_with("gfx9"); }
+bool has_images() { return arch() != "gfx942" && arch() != "gfx950"; }
 hsa_status_t put_text(void* to, const std::string& text) { return strcpy(static_cast<char*>(to), text.c_str()), OK; }
 
 }  // namespace
@@ -57,7 +59,7 @@ hsa_status_t hsa_agent_get_info(hsa_agent_t agent, hsa_agent_info_t what, void* 
     case HSA_AGENT_INFO_WORKGROUP_MAX_SIZE: return put(value, 1024);
     case HSA_AGENT_INFO_WORKGROUP_MAX_DIM: return put(value, (uint16_t[3]){1024, 1024, 1024});
     case HSA_AGENT_INFO_CACHE_SIZE: return put(value, (uint32_t[4]){16 << 10, 8 << 20});
-    case HSA_AGENT_INFO_EXTENSIONS: return put(value, (char[128]){});
+    case HSA_AGENT_INFO_EXTENSIONS: return put(value, (char[128]){1 << HSA_EXTENSION_IMAGES});
     case HSA_AGENT_INFO_VERSION_MAJOR:
     case HSA_AGENT_INFO_VERSION_MINOR: return put(value, uint16_t{1});
     case HSA_AGENT_INFO_QUEUE_MAX_SIZE: return put(value, 1 << 17);
@@ -80,6 +82,16 @@ hsa_status_t hsa_agent_get_info(hsa_agent_t agent, hsa_agent_info_t what, void* 
     case HSA_AMD_AGENT_INFO_HDP_FLUSH: return put(value, hsa_amd_hdp_flush_t{registers, registers + 1});
     case HSA_AMD_AGENT_INFO_COOPERATIVE_QUEUES: return put(value, true);
     case HSA_AMD_AGENT_INFO_SVM_DIRECT_HOST_ACCESS: return put(value, false);
+    case HSA_EXT_AGENT_INFO_MAX_SAMPLER_HANDLERS:
+    case HSA_EXT_AGENT_INFO_MAX_IMAGE_RD_HANDLES:
+    case HSA_EXT_AGENT_INFO_MAX_IMAGE_RORW_HANDLES: return put(value, has_images() ? 64 : 0);
+    case HSA_EXT_AGENT_INFO_IMAGE_1D_MAX_ELEMENTS:
+    case HSA_EXT_AGENT_INFO_IMAGE_1DA_MAX_ELEMENTS: return put(value, 16384);
+    case HSA_EXT_AGENT_INFO_IMAGE_1DB_MAX_ELEMENTS: return put(value, 1 << 28);
+    case HSA_EXT_AGENT_INFO_IMAGE_2D_MAX_ELEMENTS:
+    case HSA_EXT_AGENT_INFO_IMAGE_2DA_MAX_ELEMENTS: return put(value, (uint32_t[2]){16384, 16384});
+    case HSA_EXT_AGENT_INFO_IMAGE_3D_MAX_ELEMENTS: return put(value, (uint32_t[3]){16384, 16384, 8192});
+    case HSA_EXT_AGENT_INFO_IMAGE_ARRAY_MAX_LAYERS: return put(value, 8192);
     default: return put(value, 0);
   }
 }
