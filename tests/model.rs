@@ -1,4 +1,4 @@
-//! The judge itself: AMD's runtime over the wavefront model does what other tests count on.
+//! Whole programs on AMD's runtime over the wavefront model.
 
 mod common;
 
@@ -26,4 +26,12 @@ fn the_model_behaves_as_a_gpu() {
         let printed = run(&mut program).unwrap_or_else(|error| panic!("on {arch}: {error}"));
         assert!(printed.starts_with("thread 3\n"), "{printed}");
     }
+}
+
+#[test]
+#[ignore = "needs the HIP compiler"]
+fn host_calls_do_what_they_did_on_an_nvidia_gpu() {
+    let mut comparison = Command::new(repository("tools/host-calls"));
+    run(comparison.args(["check", env!("CARGO_BIN_EXE_hipify-rs")]))
+        .unwrap_or_else(|error| panic!("{error}"));
 }

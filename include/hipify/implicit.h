@@ -74,6 +74,8 @@ using ::pow;
 using ::printf;
 }  // namespace std
 }
+
+#include "host_api/grid_limit.h"
 #endif
 
 #endif

@@ -17,6 +17,8 @@ typedef unsigned hipify_lane_mask;
 
 // A lane may offer a variable that it never set. Without this, clang takes that path to be unreachable.
 #define HIPIFY_MAYBE_UNSET __attribute__((maybe_undef))
+// The same for a method's first parameter. clang counts `this`, and so looks for the mark one place further on.
+#define HIPIFY_OFFER(value, next) HIPIFY_MAYBE_UNSET value, HIPIFY_MAYBE_UNSET next
 
 namespace hipify {
 namespace detail {

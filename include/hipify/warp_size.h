@@ -40,6 +40,8 @@ template <class T> struct hipify_is_properties<T&&> : hipify_is_properties<T> {}
 #endif
 
 #ifndef __HIPCC_RTC__
+#include "host_api/attributes.h"
+
 static inline hipError_t hipify_device_get_attribute(int* value, hipDeviceAttribute_t attribute, int device) {
   const hipError_t status = hipDeviceGetAttribute(value, attribute, device);
 #if !HIPIFY_WARP_NATIVE

@@ -68,14 +68,14 @@ class coalesced_group : public hipify::detail::lane_group {
   __device__ unsigned size() const { return num_threads(); }
   __device__ unsigned thread_rank() const { return hipify::detail::count_lanes(lanes() & hipify_lanemask_lt()); }
 
-  template <class T> __device__ __forceinline__ T shfl(HIPIFY_MAYBE_UNSET T value, int rank) const {
+  template <class T> __device__ __forceinline__ T shfl(HIPIFY_OFFER(T value, int rank)) const {
     const unsigned lane = hipify::detail::lane_of_rank(lanes(), unsigned(rank) & hipify::detail::last_lane);
     return hipify::detail::read_lane(value, lane);
   }
-  template <class T> __device__ __forceinline__ T shfl_up(HIPIFY_MAYBE_UNSET T value, unsigned delta) const {
+  template <class T> __device__ __forceinline__ T shfl_up(HIPIFY_OFFER(T value, unsigned delta)) const {
     return shfl(value, int(delta <= thread_rank() ? thread_rank() - delta : thread_rank()));
   }
-  template <class T> __device__ __forceinline__ T shfl_down(HIPIFY_MAYBE_UNSET T value, unsigned delta) const {
+  template <class T> __device__ __forceinline__ T shfl_down(HIPIFY_OFFER(T value, unsigned delta)) const {
     return shfl(value, int(delta < size() - thread_rank() ? thread_rank() + delta : thread_rank()));
   }
 

@@ -30,16 +30,16 @@ template <unsigned Size, bool within_warp = (Size <= HIPIFY_WARP_SIZE)> class ti
   __device__ static constexpr unsigned size() { return Size; }
   __device__ static unsigned thread_rank() { return wavefront_lane() % Size; }
 
-  template <class T> __device__ __forceinline__ T shfl(HIPIFY_MAYBE_UNSET T value, int rank) const {
+  template <class T> __device__ __forceinline__ T shfl(HIPIFY_OFFER(T value, int rank)) const {
     return shuffle(value, unsigned(rank), Size);
   }
-  template <class T> __device__ __forceinline__ T shfl_up(HIPIFY_MAYBE_UNSET T value, unsigned delta) const {
+  template <class T> __device__ __forceinline__ T shfl_up(HIPIFY_OFFER(T value, unsigned delta)) const {
     return shuffle_up(value, delta, Size);
   }
-  template <class T> __device__ __forceinline__ T shfl_down(HIPIFY_MAYBE_UNSET T value, unsigned delta) const {
+  template <class T> __device__ __forceinline__ T shfl_down(HIPIFY_OFFER(T value, unsigned delta)) const {
     return shuffle_down(value, delta, Size);
   }
-  template <class T> __device__ __forceinline__ T shfl_xor(HIPIFY_MAYBE_UNSET T value, unsigned flip) const {
+  template <class T> __device__ __forceinline__ T shfl_xor(HIPIFY_OFFER(T value, unsigned flip)) const {
     return shuffle_xor(value, flip, Size);
   }
 
@@ -118,7 +118,7 @@ template <unsigned Size> class tile<Size, false> {
     return value;
   }
 
-  template <class T> __device__ T shfl(HIPIFY_MAYBE_UNSET T value, unsigned rank) const {
+  template <class T> __device__ T shfl(HIPIFY_OFFER(T value, unsigned rank)) const {
     return hipify_exchange(value, rank % HIPIFY_WARP_SIZE, rank / HIPIFY_WARP_SIZE);
   }
   __device__ int any(int predicate) const {

@@ -22,6 +22,12 @@
   HIPIFY_PORTABLE __hip_bfloat16(T wide) HIPIFY_PREFERRED : __hip_bfloat16(hipify::detail::num::odd_float(wide)) {} \
   HIPIFY_PORTABLE __hip_bfloat16& operator=(T wide) HIPIFY_PREFERRED { return *this = __hip_bfloat16(wide); }
 
+// HIP's casts are undefined out of range, where CUDA's saturate.
+#define HIPIFY_BFLOAT16_TO(qualifier, Int) \
+  HIPIFY_PORTABLE operator Int() qualifier HIPIFY_PREFERRED { \
+    return hipify::detail::num::to_integer<Int, hipify::detail::num::Round::zero>(float(*this)); \
+  }
+
 // Adds those, and the constructors from 64-bit integers and from half, in the way that fp16.h explains.
 // Each definition of the label serves once and uncovers the one above: first the single's, then the pair's.
 #pragma clang diagnostic push
@@ -36,6 +42,7 @@
     HIPIFY_BFLOAT16_FROM(int) \
     HIPIFY_BFLOAT16_FROM(unsigned) \
     HIPIFY_BFLOAT16_FROM(double) \
+    HIPIFY_EACH_INTEGER(HIPIFY_BFLOAT16_TO, const) \
     template <class T, hipify::detail::num::If<std::is_integral<T>::value && sizeof(T) == 8> = 0> \
     HIPIFY_PORTABLE __hip_bfloat16(T whole) : __hip_bfloat16(hipify::detail::num::odd_float(whole)) {} \
     template <class T, hipify::detail::num::If<std::is_integral<T>::value && sizeof(T) == 8> = 0> \

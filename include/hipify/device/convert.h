@@ -5,6 +5,12 @@
 #include "common.h"
 
 #ifdef __cplusplus
+// Calls DEFINE(argument, type) for each integer type that a narrow float converts to.
+#define HIPIFY_EACH_INTEGER(DEFINE, argument) \
+  DEFINE(argument, char) DEFINE(argument, signed char) DEFINE(argument, unsigned char) \
+  DEFINE(argument, short) DEFINE(argument, unsigned short) DEFINE(argument, int) DEFINE(argument, unsigned) \
+  DEFINE(argument, long) DEFINE(argument, unsigned long) DEFINE(argument, long long) DEFINE(argument, unsigned long long)
+
 namespace hipify {
 namespace detail {
 namespace num {

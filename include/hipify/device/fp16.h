@@ -3,7 +3,7 @@
 #define HIPIFY_DEVICE_FP16_H
 
 #include "../toolkit.h"
-#include "common.h"
+#include "convert.h"
 
 #if defined(__CUDA_NO_HALF_OPERATORS__) && !defined(__HIP_NO_HALF_OPERATORS__)
 #define __HIP_NO_HALF_OPERATORS__ 1
@@ -12,7 +12,7 @@
 #define __HIP_NO_HALF_CONVERSIONS__ 1
 #endif
 
-// Constructors and assignments can only be members, and the types must stay HIP's for ROCm's libraries
+// Constructors, assignments and saturating casts can only be members, and the types must stay HIP's for ROCm's libraries
 // to know them. So they are added at the access labels, in the releases whose classes are known.
 #if defined(__HIP__) && HIP_VERSION >= 60400000 && HIP_VERSION < 70300000
 #define HIPIFY_EXTENDS_HALF_TYPES 1
@@ -60,6 +60,10 @@ template <class T, class Lane> HIPIFY_PORTABLE T& assign_lanes(T& target, std::i
 #define protected \
   template <class T, hipify::detail::num::If<std::is_same<T, __hip_bfloat16>::value> = 0> \
   HIPIFY_PORTABLE explicit __half(const T& other) : data(float(other)) {} \
+  template <class T, hipify::detail::num::If<std::is_integral<T>::value && !std::is_same<T, bool>::value && sizeof(T) <= 8> = 0> \
+  HIPIFY_PORTABLE operator T() const HIPIFY_PREFERRED { \
+    return hipify::detail::num::to_integer<T, hipify::detail::num::Round::zero>(float(data)); \
+  } \
   protected
 #endif
 #define public public: HIPIFY_ASSIGN_LANES(__half) public

@@ -4,13 +4,9 @@
 #ifndef HIPIFY_DEVICE_FP8_H
 #define HIPIFY_DEVICE_FP8_H
 
-#include "bf16.h"
-#include "convert.h"
-#include "half_raw.h"
+#include "tiny_floats.h"
 
 #ifdef __cplusplus
-#include <hip/hip_vector_types.h>
-
 using hipify_fp8_storage_t = unsigned char;
 using hipify_fp8x2_storage_t = unsigned short;
 using hipify_fp8x4_storage_t = unsigned;
@@ -46,8 +42,13 @@ HIPIFY_PORTABLE float decode_fp8(unsigned char code, hipify_fp8_interpretation_t
   return __half2float(bit_cast<__half>(shifted)) * (format == HIPIFY_E5M2 ? 1.0f : 256.0f);
 }
 
-HIPIFY_PORTABLE float odd_float(__half x) { return __half2float(x); }
-HIPIFY_PORTABLE float odd_float(__hip_bfloat16 x) { return __bfloat162float(x); }
+template <hipify_fp8_interpretation_t Kind, int FractionBits, unsigned Largest>
+struct Fp8 : TinyFormat<8, FractionBits, Largest> {
+  static HIPIFY_PORTABLE unsigned char encode(float x) { return encode_fp8(x, HIPIFY_SATFINITE, Kind); }
+  static HIPIFY_PORTABLE float decode(unsigned char code) { return decode_fp8(code, Kind); }
+};
+using E4M3 = Fp8<HIPIFY_E4M3, 3, 0x7e>;
+using E5M2 = Fp8<HIPIFY_E5M2, 2, 0x7b>;
 
 template <class T>
 HIPIFY_PORTABLE unsigned short encode_fp8x2(T low, T high, hipify_saturation_t saturation,
@@ -101,78 +102,8 @@ HIPIFY_PORTABLE __hip_bfloat162_raw hipify_cvt_e8m0x2_to_bf162raw(hipify_fp8x2_s
           hipify_cvt_e8m0_to_bf16raw(hipify_fp8_storage_t(x >> 8)).x};
 }
 
-#define HIPIFY_FP8_FROM(name, T) \
-  HIPIFY_PORTABLE explicit name(T x) \
-      : __x(hipify::detail::num::encode_fp8(hipify::detail::num::odd_float(x), HIPIFY_SATFINITE, format)) {}
-
-#define HIPIFY_FP8_INTEGER(name, Int) \
-  HIPIFY_FP8_FROM(name, Int) \
-  HIPIFY_PORTABLE explicit operator Int() const { \
-    return hipify::detail::num::to_integer<Int, hipify::detail::num::Round::zero>(float(*this)); \
-  }
-
-// Plain structs rather than a template, because projects declare them ahead.
-#define HIPIFY_FP8_TYPES(One, Two, Four, Format) \
-  struct One { \
-    static constexpr hipify_fp8_interpretation_t format = Format; \
-    hipify_fp8_storage_t __x; \
-    One() = default; \
-    HIPIFY_FP8_FROM(One, float) \
-    HIPIFY_FP8_FROM(One, double) \
-    HIPIFY_FP8_FROM(One, __half) \
-    HIPIFY_FP8_FROM(One, __hip_bfloat16) \
-    HIPIFY_PORTABLE explicit operator float() const { return hipify::detail::num::decode_fp8(__x, format); } \
-    HIPIFY_PORTABLE explicit operator double() const { return float(*this); } \
-    HIPIFY_PORTABLE explicit operator __half() const { return __float2half(float(*this)); } \
-    HIPIFY_PORTABLE explicit operator __hip_bfloat16() const { return __float2bfloat16(float(*this)); } \
-    HIPIFY_PORTABLE explicit operator bool() const { return (__x & 0x7f) != 0; } \
-    HIPIFY_FP8_INTEGER(One, char) \
-    HIPIFY_FP8_INTEGER(One, signed char) \
-    HIPIFY_FP8_INTEGER(One, unsigned char) \
-    HIPIFY_FP8_INTEGER(One, short) \
-    HIPIFY_FP8_INTEGER(One, unsigned short) \
-    HIPIFY_FP8_INTEGER(One, int) \
-    HIPIFY_FP8_INTEGER(One, unsigned) \
-    HIPIFY_FP8_INTEGER(One, long) \
-    HIPIFY_FP8_INTEGER(One, unsigned long) \
-    HIPIFY_FP8_INTEGER(One, long long) \
-    HIPIFY_FP8_INTEGER(One, unsigned long long) \
-  }; \
-  struct Two { \
-    hipify_fp8x2_storage_t __x; \
-    Two() = default; \
-    HIPIFY_PORTABLE explicit Two(float2 v) : __x(encode(v.x, v.y)) {} \
-    HIPIFY_PORTABLE explicit Two(double2 v) : __x(encode(v.x, v.y)) {} \
-    HIPIFY_PORTABLE explicit Two(__half2 v) : __x(encode(v.x, v.y)) {} \
-    HIPIFY_PORTABLE explicit Two(__hip_bfloat162 v) : __x(encode(v.x, v.y)) {} \
-    HIPIFY_PORTABLE explicit operator float2() const { return {lane(0), lane(1)}; } \
-    HIPIFY_PORTABLE explicit operator __half2() const { return __floats2half2_rn(lane(0), lane(1)); } \
-    HIPIFY_PORTABLE explicit operator __hip_bfloat162() const { return {lane(0), lane(1)}; } \
-    HIPIFY_FP8_LANES(Format) \
-  }; \
-  struct Four { \
-    hipify_fp8x4_storage_t __x; \
-    Four() = default; \
-    HIPIFY_PORTABLE explicit Four(float4 v) : __x(encode(v.x, v.y) | encode(v.z, v.w) << 16) {} \
-    HIPIFY_PORTABLE explicit Four(double4 v) : __x(encode(v.x, v.y) | encode(v.z, v.w) << 16) {} \
-    HIPIFY_PORTABLE explicit Four(__half2 a, __half2 b) : __x(encode(a.x, a.y) | encode(b.x, b.y) << 16) {} \
-    HIPIFY_PORTABLE explicit Four(__hip_bfloat162 a, __hip_bfloat162 b) \
-        : __x(encode(a.x, a.y) | encode(b.x, b.y) << 16) {} \
-    HIPIFY_PORTABLE explicit operator float4() const { return {lane(0), lane(1), lane(2), lane(3)}; } \
-    HIPIFY_FP8_LANES(Format) \
-  };
-
-#define HIPIFY_FP8_LANES(Format) \
- private: \
-  template <class T> static HIPIFY_PORTABLE unsigned encode(T low, T high) { \
-    return hipify::detail::num::encode_fp8x2(low, high, HIPIFY_SATFINITE, Format); \
-  } \
-  HIPIFY_PORTABLE float lane(int index) const { \
-    return hipify::detail::num::decode_fp8(hipify_fp8_storage_t(__x >> 8 * index), Format); \
-  }
-
-HIPIFY_FP8_TYPES(hipify_fp8_e4m3, hipify_fp8x2_e4m3, hipify_fp8x4_e4m3, HIPIFY_E4M3)
-HIPIFY_FP8_TYPES(hipify_fp8_e5m2, hipify_fp8x2_e5m2, hipify_fp8x4_e5m2, HIPIFY_E5M2)
+HIPIFY_TINY_TYPES(hipify_fp8_e4m3, hipify_fp8x2_e4m3, hipify_fp8x4_e4m3, hipify::detail::num::E4M3, unsigned short, unsigned)
+HIPIFY_TINY_TYPES(hipify_fp8_e5m2, hipify_fp8x2_e5m2, hipify_fp8x4_e5m2, hipify::detail::num::E5M2, unsigned short, unsigned)
 #endif
 
 #endif

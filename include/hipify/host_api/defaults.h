@@ -32,16 +32,4 @@ static inline hipError_t hipify_Memcpy2DArrayToArray(hipArray_t to, size_t to_x,
 }
 #endif
 
-#ifdef __cplusplus
-template <class Symbol>
-hipError_t hipify_MemcpyToSymbolAsync(const Symbol& symbol, const void* from, size_t size, size_t offset = 0) {
-  return hipMemcpyToSymbolAsync(symbol, from, size, offset, hipMemcpyHostToDevice);
-}
-
-template <class Symbol>
-hipError_t hipify_MemcpyFromSymbolAsync(void* to, const Symbol& symbol, size_t size, size_t offset = 0) {
-  return hipMemcpyFromSymbolAsync(to, symbol, size, offset, hipMemcpyDeviceToHost);
-}
-#endif
-
 #endif

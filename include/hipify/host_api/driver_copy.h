@@ -29,29 +29,29 @@ static inline hipError_t hipify_DrvMemcpyPeer(hipify_DrvDeviceptr to, hipCtx_t t
 
 static inline hipError_t hipify_DrvMemcpyAsync(hipify_DrvDeviceptr to, hipify_DrvDeviceptr from, size_t size,
                                                hipStream_t stream) {
-  return hipMemcpyAsync((void*)to, (void*)from, size, hipMemcpyDefault, stream);
+  return size ? hipMemcpyAsync((void*)to, (void*)from, size, hipMemcpyDefault, stream) : hipSuccess;
 }
 
 static inline hipError_t hipify_DrvMemcpyHtoDAsync(hipify_DrvDeviceptr to, const void* from, size_t size,
                                                    hipStream_t stream) {
-  return hipMemcpyHtoDAsync((void*)to, (void*)from, size, stream);
+  return size ? hipMemcpyHtoDAsync((void*)to, (void*)from, size, stream) : hipSuccess;
 }
 
 static inline hipError_t hipify_DrvMemcpyDtoHAsync(void* to, hipify_DrvDeviceptr from, size_t size,
                                                    hipStream_t stream) {
-  return hipMemcpyDtoHAsync(to, (void*)from, size, stream);
+  return size ? hipMemcpyDtoHAsync(to, (void*)from, size, stream) : hipSuccess;
 }
 
 static inline hipError_t hipify_DrvMemcpyDtoDAsync(hipify_DrvDeviceptr to, hipify_DrvDeviceptr from, size_t size,
                                                    hipStream_t stream) {
-  return hipMemcpyDtoDAsync((void*)to, (void*)from, size, stream);
+  return size ? hipMemcpyDtoDAsync((void*)to, (void*)from, size, stream) : hipSuccess;
 }
 
 static inline hipError_t hipify_DrvMemcpyPeerAsync(hipify_DrvDeviceptr to, hipCtx_t to_context,
                                                    hipify_DrvDeviceptr from, hipCtx_t from_context, size_t size,
                                                    hipStream_t stream) {
   (void)to_context, (void)from_context;  // the addresses say which devices they are on
-  return hipMemcpyAsync((void*)to, (void*)from, size, hipMemcpyDefault, stream);
+  return size ? hipMemcpyAsync((void*)to, (void*)from, size, hipMemcpyDefault, stream) : hipSuccess;
 }
 
 #if HIPIFY_ROCM_AT_LEAST(6, 2)

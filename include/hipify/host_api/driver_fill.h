@@ -2,7 +2,7 @@
 #ifndef HIPIFY_HOST_API_DRIVER_FILL_H
 #define HIPIFY_HOST_API_DRIVER_FILL_H
 
-#include "common.h"
+#include "box_fills.h"
 #include "device_pointer.h"
 
 static inline hipError_t hipify_DrvMemsetD8(hipify_DrvDeviceptr start, unsigned char word, size_t count) {
@@ -19,17 +19,17 @@ static inline hipError_t hipify_DrvMemsetD32(hipify_DrvDeviceptr start, unsigned
 
 static inline hipError_t hipify_DrvMemsetD8Async(hipify_DrvDeviceptr start, unsigned char word, size_t count,
                                                  hipStream_t stream) {
-  return hipMemsetD8Async((void*)start, word, count, stream);
+  return count ? hipMemsetD8Async((void*)start, word, count, stream) : hipSuccess;
 }
 
 static inline hipError_t hipify_DrvMemsetD16Async(hipify_DrvDeviceptr start, unsigned short word, size_t count,
                                                   hipStream_t stream) {
-  return hipMemsetD16Async((void*)start, word, count, stream);
+  return count ? hipMemsetD16Async((void*)start, word, count, stream) : hipSuccess;
 }
 
 static inline hipError_t hipify_DrvMemsetD32Async(hipify_DrvDeviceptr start, unsigned word, size_t count,
                                                   hipStream_t stream) {
-  return hipMemsetD32Async((void*)start, (int)word, count, stream);
+  return count ? hipMemsetD32Async((void*)start, (int)word, count, stream) : hipSuccess;
 }
 
 static inline hipError_t hipify_DrvMemsetD2D8(hipify_DrvDeviceptr start, size_t pitch, unsigned char word,

@@ -38,7 +38,9 @@ static inline hipError_t hipify_DrvMemFreeAsync(hipify_DrvDeviceptr start, hipSt
 
 static inline hipError_t hipify_DrvMemGetAddressRange(hipify_DrvDeviceptr* start, size_t* size,
                                                       hipify_DrvDeviceptr within) {
-  return hipMemGetAddressRange((void**)start, size, (void*)within);
+  void* unwanted_start;
+  size_t unwanted_size;
+  return hipMemGetAddressRange(start ? (void**)start : &unwanted_start, size ? size : &unwanted_size, (void*)within);
 }
 
 static inline hipError_t hipify_DrvMemHostGetDevicePointer(hipify_DrvDeviceptr* device, void* host, unsigned flags) {
@@ -50,9 +52,19 @@ static inline hipError_t hipify_DrvModuleGetGlobal(hipify_DrvDeviceptr* start, s
   return hipModuleGetGlobal((void**)start, size, module, name);
 }
 
+// HIP may ignore the alignment. An aligned place is then found within a larger reservation.
 static inline hipError_t hipify_DrvMemAddressReserve(hipify_DrvDeviceptr* start, size_t size, size_t alignment,
                                                      hipify_DrvDeviceptr wanted, unsigned long long flags) {
-  return hipMemAddressReserve((void**)start, size, alignment, (void*)wanted, flags);
+  for (int attempt = 0; attempt < 8; ++attempt) {
+    hipError_t status = hipMemAddressReserve((void**)start, size, alignment, (void*)wanted, flags);
+    if (status != hipSuccess || !alignment || *start % alignment == 0) return status;
+    status = hipMemAddressFree((void*)*start, size);
+    if (status == hipSuccess) status = hipMemAddressReserve((void**)start, size + alignment, 0, NULL, flags);
+    if (status == hipSuccess) status = hipMemAddressFree((void*)*start, size + alignment);
+    if (status != hipSuccess) return status;
+    wanted = (*start + alignment - 1) / alignment * alignment;
+  }
+  return hipErrorOutOfMemory;
 }
 
 static inline hipError_t hipify_DrvMemAddressFree(hipify_DrvDeviceptr start, size_t size) {
@@ -111,21 +123,6 @@ static inline hipError_t hipify_DrvGraphicsResourceGetMappedPointer(hipify_DrvDe
   return hipGraphicsResourceGetMappedPointer((void**)start, size, resource);
 }
 
-static inline hipError_t hipify_DrvPointerGetAttribute(void* value, hipPointer_attribute attribute,
-                                                       hipify_DrvDeviceptr within) {
-  return hipPointerGetAttribute(value, attribute, (void*)within);
-}
-
-static inline hipError_t hipify_DrvPointerGetAttributes(unsigned count, hipPointer_attribute* attributes,
-                                                        void** values, hipify_DrvDeviceptr within) {
-  return hipDrvPointerGetAttributes(count, attributes, values, (void*)within);
-}
-
-static inline hipError_t hipify_DrvPointerSetAttribute(const void* value, hipPointer_attribute attribute,
-                                                       hipify_DrvDeviceptr within) {
-  return hipPointerSetAttribute(value, attribute, (void*)within);
-}
-
 static inline hipError_t hipify_DrvMemRangeGetAttribute(void* value, size_t value_size,
                                                         hipMemRangeAttribute attribute, hipify_DrvDeviceptr start,
                                                         size_t size) {
@@ -135,7 +132,7 @@ static inline hipError_t hipify_DrvMemRangeGetAttribute(void* value, size_t valu
 static inline hipError_t hipify_DrvMemRangeGetAttributes(void** values, size_t* value_sizes,
                                                          hipMemRangeAttribute* attributes, size_t count,
                                                          hipify_DrvDeviceptr start, size_t size) {
-  return hipMemRangeGetAttributes(values, value_sizes, attributes, count, (void*)start, size);
+  return hipify_MemRangeGetAttributes(values, value_sizes, attributes, count, (void*)start, size);
 }
 
 static inline hipError_t hipify_DrvStreamAttachMemAsync(hipStream_t stream, hipify_DrvDeviceptr start, size_t size,

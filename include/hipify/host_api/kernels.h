@@ -3,6 +3,7 @@
 #define HIPIFY_HOST_API_KERNELS_H
 
 #include "common.h"
+#include "grid_limit.h"
 
 #ifdef __cplusplus
 
@@ -29,6 +30,7 @@ hipError_t hipify_FuncSetSharedMemConfig(Kernel* kernel, hipSharedMemConfig bank
 template <class Kernel>
 hipError_t hipify_LaunchKernel(Kernel* kernel, dim3 grid, dim3 block, void** arguments, size_t shared_bytes = 0,
                                hipStream_t stream = 0) {
+  grid.x = hipify_blocks_that_fit(grid.x, block.x);
   return hipLaunchKernel((const void*)kernel, grid, block, arguments, shared_bytes, stream);
 }
 
@@ -38,20 +40,18 @@ hipError_t hipify_LaunchCooperativeKernel(Kernel* kernel, dim3 grid, dim3 block,
   return hipLaunchCooperativeKernel((const void*)kernel, grid, block, arguments, (unsigned)shared_bytes, stream);
 }
 
-// HIP has a second overload for an unsigned limit, which calls itself without end.
-template <class Kernel>
-hipError_t hipify_OccupancyMaxPotentialBlockSize(int* grid, int* block, Kernel* kernel, size_t shared_bytes,
-                                                 int block_limit) {
-  return hipOccupancyMaxPotentialBlockSize(grid, block, (const void*)kernel, shared_bytes, block_limit);
-}
-
 #else
+
+static inline hipError_t hipify_LaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
+                                             size_t shared_bytes, hipStream_t stream) {
+  grid.x = hipify_blocks_that_fit(grid.x, block.x);
+  return hipLaunchKernel(kernel, grid, block, arguments, shared_bytes, stream);
+}
 
 #define hipify_FuncSetAttribute hipFuncSetAttribute
 #define hipify_FuncGetAttributes hipFuncGetAttributes
 #define hipify_FuncSetCacheConfig hipFuncSetCacheConfig
 #define hipify_FuncSetSharedMemConfig hipFuncSetSharedMemConfig
-#define hipify_LaunchKernel hipLaunchKernel
 #define hipify_LaunchCooperativeKernel hipLaunchCooperativeKernel
 
 #endif

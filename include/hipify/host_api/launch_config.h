@@ -4,6 +4,7 @@
 
 #include "../missing/enumerators.h"
 #include "common.h"
+#include "grid_limit.h"
 
 #ifdef __cplusplus
 #include <utility>
@@ -64,8 +65,9 @@ static inline hipError_t hipify_LaunchKernelExC(const hipify_LaunchConfig_t* con
                                         (unsigned)config->dynamicSmemBytes, config->stream);
     }
   }
-  return hipLaunchKernel(kernel, config->gridDim, config->blockDim, arguments, config->dynamicSmemBytes,
-                         config->stream);
+  dim3 grid = config->gridDim;
+  grid.x = hipify_blocks_that_fit(grid.x, config->blockDim.x);
+  return hipLaunchKernel(kernel, grid, config->blockDim, arguments, config->dynamicSmemBytes, config->stream);
 }
 
 #ifdef __cplusplus

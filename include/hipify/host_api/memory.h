@@ -13,18 +13,41 @@ static inline hipError_t hipify_MemAdvise_v2(const void* start, size_t size, hip
   return hipMemAdvise(start, size, advice, hipify_device_at(location));
 }
 
+// It is only a hint, and HIP can't move every kind of managed memory on every system.
+static inline hipError_t hipify_prefetch(const void* start, size_t size, int device, hipStream_t stream) {
+  const hipError_t before = hipPeekAtLastError(), status = hipMemPrefetchAsync(start, size, device, stream);
+  return status == hipErrorNotSupported ? hipify_forget_failure(before) : status;
+}
+
 static inline hipError_t hipify_MemPrefetchAsync_v2(const void* start, size_t size, hipMemLocation location,
                                                     unsigned flags, hipStream_t stream HIPIFY_DEFAULT(0)) {
-  return flags ? hipErrorInvalidValue : hipMemPrefetchAsync(start, size, hipify_device_at(location), stream);
+  return flags ? hipErrorInvalidValue : hipify_prefetch(start, size, hipify_device_at(location), stream);
+}
+
+// HIP's own call reads past the end of `values`.
+static inline hipError_t hipify_MemRangeGetAttributes(void** values, size_t* value_sizes, hipMemRangeAttribute* attributes,
+                                                      size_t count, const void* start, size_t size) {
+  hipError_t status = values && value_sizes && attributes && count ? hipSuccess : hipErrorInvalidValue;
+  for (size_t i = 0; i < count && status == hipSuccess; ++i) {
+    status = hipMemRangeGetAttribute(values[i], value_sizes[i], attributes[i], start, size);
+  }
+  return status;
 }
 
 #if HIPIFY_ROCM_AT_LEAST(7, 1)
+// HIP's own call refuses attributes, which CUDA requires. A source that may change after the call is waited for.
 static inline hipError_t hipify_MemcpyBatchAsync(void* const* to, const void* const* from, const size_t* sizes,
                                                  size_t count, hipMemcpyAttributes* attributes, size_t* starts,
                                                  size_t attribute_count, hipStream_t stream) {
-  size_t failed;
-  return hipMemcpyBatchAsync((void**)to, (void**)from, (size_t*)sizes, count, attributes, starts, attribute_count,
-                             &failed, stream);
+  (void)starts;
+  hipError_t status = to && from && sizes && attributes ? hipSuccess : hipErrorInvalidValue;
+  for (size_t i = 0; i < count && status == hipSuccess; ++i) {
+    status = hipMemcpyAsync(to[i], from[i], sizes[i], hipMemcpyDefault, stream);
+  }
+  for (size_t i = 0; i < attribute_count && status == hipSuccess; ++i) {
+    if (attributes[i].srcAccessOrder == hipMemcpySrcAccessOrderDuringApiCall) return hipStreamSynchronize(stream);
+  }
+  return status;
 }
 
 static inline hipError_t hipify_Memcpy3DPeer(const hipMemcpy3DPeerParms* copy) {
@@ -49,7 +72,7 @@ inline hipError_t hipify_MemAdvise(const void* start, size_t size, hipMemoryAdvi
 }
 
 inline hipError_t hipify_MemPrefetchAsync(const void* start, size_t size, int device, hipStream_t stream = 0) {
-  return hipMemPrefetchAsync(start, size, device, stream);
+  return hipify_prefetch(start, size, device, stream);
 }
 
 inline hipError_t hipify_MemPrefetchAsync(const void* start, size_t size, hipMemLocation location, unsigned flags,
@@ -67,7 +90,7 @@ hipError_t hipify_HostGetDevicePointer(T** device, void* host, unsigned flags) {
 #define hipify_MemAdvise(start, size, advice, where) \
   _Generic((where), hipMemLocation: hipify_MemAdvise_v2, default: hipMemAdvise)(start, size, advice, where)
 #define hipify_MemPrefetchAsync(start, size, where, ...)                                     \
-  _Generic((where), hipMemLocation: hipify_MemPrefetchAsync_v2, default: hipMemPrefetchAsync)( \
+  _Generic((where), hipMemLocation: hipify_MemPrefetchAsync_v2, default: hipify_prefetch)(     \
       start, size, where, __VA_ARGS__)
 #define hipify_HostGetDevicePointer hipHostGetDevicePointer
 

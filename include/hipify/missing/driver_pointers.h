@@ -6,6 +6,7 @@
 #include "common.h"
 #include "driver.h"
 #include "../host_api/device_pointer.h"
+#include "../host_api/driver_contexts.h"
 #include "../host_api/driver_copy.h"
 #include "../host_api/driver_graphs.h"
 #include "../host_api/driver_launch.h"

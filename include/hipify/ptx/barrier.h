@@ -2,6 +2,7 @@
 #ifndef HIPIFY_PTX_BARRIER_H
 #define HIPIFY_PTX_BARRIER_H
 
+#include "../device/barrier_votes.h"
 #include "atomic.h"
 
 #if defined(__HIP__)
@@ -9,9 +10,9 @@ namespace hipify_ptx {
 
 // With every thread of the block taking part, one barrier serves for all sixteen.
 HIPIFY_INTRINSIC void bar_sync(reg<uint32_t>) { __syncthreads(); }
-HIPIFY_INTRINSIC reg<uint32_t> bar_popc(reg<uint32_t>, reg<bool> vote) { return __syncthreads_count(vote.value); }
-HIPIFY_INTRINSIC reg<bool> bar_and(reg<uint32_t>, reg<bool> vote) { return __syncthreads_and(vote.value); }
-HIPIFY_INTRINSIC reg<bool> bar_or(reg<uint32_t>, reg<bool> vote) { return __syncthreads_or(vote.value); }
+HIPIFY_INTRINSIC reg<uint32_t> bar_popc(reg<uint32_t>, reg<bool> vote) { return hipify_syncthreads_count(vote.value); }
+HIPIFY_INTRINSIC reg<bool> bar_and(reg<uint32_t>, reg<bool> vote) { return hipify_syncthreads_and(vote.value); }
+HIPIFY_INTRINSIC reg<bool> bar_or(reg<uint32_t>, reg<bool> vote) { return hipify_syncthreads_or(vote.value); }
 
 namespace detail {
 

@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use super::Context;
 use super::api::{c_library, implied_includes, includes};
+use crate::engine::diagnostic::Code;
 use crate::engine::lex::{Kind, bom_length};
 use crate::engine::options::CompatStyle;
 use crate::engine::preprocess::{Include, Macro, directive_name};
@@ -15,6 +16,7 @@ const RUNTIME: &str = "hip/hip_runtime.h";
 const HOST: &str = "hipify/host.h";
 const IMPLICIT: &str = "hipify/implicit.h";
 pub const TOOLKIT: &str = "hipify/toolkit.h";
+const PER_THREAD: &[u8] = b"CUDA_API_PER_THREAD_DEFAULT_STREAM";
 /// Each brings those after it, and comes before any other header.
 const FIRST: [&str; 3] = [TOOLKIT, IMPLICIT, HOST];
 
@@ -24,6 +26,9 @@ pub fn apply(cx: &mut Context<'_>) {
     choose_first_header(cx);
     let preamble_end = preamble_end(cx);
     let headers = missing_headers(cx, preamble_end);
+    if headers.iter().any(|header| header.contains("/host_api/")) {
+        report_late_switch(cx, preamble_end);
+    }
     let implied = implied_includes::lines(cx);
     // The aliases must not reach the runtime's header, and the implied includes need it.
     let adds_runtime = needs_runtime(cx)
@@ -50,6 +55,19 @@ pub fn apply(cx: &mut Context<'_>) {
     lines.extend(cx.aliases.iter().map(|(name, target)| format!("#define {name} {target}\n")));
 
     insert_lines(cx, insertion_offset(cx, preamble_end), &lines);
+}
+
+/// Our headers read the runtime's above the macro that should configure it. nvcc does the same to its own files.
+fn report_late_switch(cx: &mut Context<'_>, preamble_end: usize) {
+    let defined = cx.source.directives.iter().filter_map(|directive| Macro::parse(cx.tokens, directive));
+    let late = defined
+        .map(|found| found.name)
+        .find(|&name| name > preamble_end && cx.tokens.word(name) == PER_THREAD);
+    if let Some(name) = late.filter(|_| !cx.source.is_cuda_unit()) {
+        let message = "this macro comes too late to choose the default stream".into();
+        let advice = "define it in the file's first line, or on the command line";
+        cx.report(Code::BehavesDifferently, name, &cx.spelling(name), message, advice);
+    }
 }
 
 /// Inserts whole lines, and then a `#line` that gives the lines after them their numbers back.
@@ -103,7 +121,7 @@ pub fn preamble_end(cx: &Context<'_>) -> usize {
             let is_switch =
                 found.body.is_empty() && name.len() > 4 && !name.iter().any(u8::is_ascii_lowercase);
             found.parameters.is_none()
-                && (is_switch || (name.starts_with(b"_") && name.ends_with(b"_SOURCE")))
+                && (is_switch || name == PER_THREAD || (name.starts_with(b"_") && name.ends_with(b"_SOURCE")))
         });
         let is_guard = guard.is_some_and(|guard| {
             [guard.branches[0].directive.start, guard.branches[0].body.start].contains(&directive.start)

@@ -71,8 +71,7 @@ fn is_property<'a>(cx: &Context<'a>, member: Expr<'a>, name: usize) -> Option<bo
 /// Sends a query through our wrapper, unless it plainly asks for another attribute.
 fn redirect_query(cx: &mut Context<'_>, site: Site, wrapper: &str) {
     let at = site.token;
-    let Some(entry) = cx.resolver.name(site).filter(|entry| !entry.is_users && entry.header().is_none())
-    else {
+    let Some(entry) = cx.resolver.name(site).filter(|entry| !entry.is_users) else {
         return;
     };
     let is_other = |name: &[u8]| {
