@@ -37,9 +37,9 @@ pub fn is_expectation(line: &str) -> bool {
 impl Case {
     /// Reads `NAME.cu`, or `NAME/main.cu`.
     pub fn read(path: &Path) -> Result<Self, String> {
-        let main = if path.is_dir() { path.join("main.cu") } else { path.to_owned() };
-        let bytes = fs::read(&main).map_err(|error| format!("{}: {error}", main.display()))?;
         let mut case = Self { path: path.to_owned(), ..Self::default() };
+        let main = case.main();
+        let bytes = fs::read(&main).map_err(|error| format!("{}: {error}", main.display()))?;
         for line in String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').lines() {
             case.read_line(line).ok_or_else(|| format!("cannot understand the line '{line}'"))?;
         }
@@ -97,6 +97,19 @@ impl Case {
     /// The expected output and diagnostics.
     pub fn snapshot(&self) -> PathBuf {
         self.path.with_extension("snap")
+    }
+
+    pub fn main(&self) -> PathBuf {
+        if self.path.is_dir() { self.path.join("main.cu") } else { self.path.clone() }
+    }
+
+    pub fn copy_to(&self, folder: &Path) -> std::io::Result<()> {
+        for (file, name) in self.files() {
+            let copy = folder.join(name);
+            fs::create_dir_all(copy.parent().unwrap_or(folder))?;
+            fs::write(copy, fs::read(file)?)?;
+        }
+        Ok(())
     }
 
     /// Each file of the case, with the name that it has in the tree to translate.

@@ -5,7 +5,9 @@ mod case;
 mod common;
 mod compiled;
 mod program;
+mod respell;
 mod snapshot;
+mod spellings;
 mod text;
 mod values;
 
@@ -32,7 +34,7 @@ fn main() -> ExitCode {
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }
 
-/// `text::GROUP/NAME`, `runs::GROUP/NAME` for a program, and `rocm-RELEASE::GROUP/NAME`
+/// `text::GROUP/NAME`, `respelled::GROUP/NAME`, `runs::GROUP/NAME` for a program, and `rocm-RELEASE::GROUP/NAME`
 /// for each release where the case needs a compiler.
 fn trials_of(name: &str, path: &Path) -> Vec<Trial> {
     let text_name = format!("text::{name}");
@@ -57,6 +59,13 @@ fn trials_of(name: &str, path: &Path) -> Vec<Trial> {
             let check = move || compiled::check(&case, Rocm::get(release));
             trials.push(Trial::test(format!("rocm-{release}::{name}"), check).with_ignored_flag(true));
         }
+    }
+    // A case in another encoding is about its bytes.
+    if let Some(original) =
+        std::fs::read_to_string(case.main()).ok().filter(|text| !text.contains(['\r', '\u{feff}']))
+    {
+        let case = Arc::clone(&case);
+        trials.push(Trial::test(format!("respelled::{name}"), move || spellings::check(&case, original)));
     }
     trials.push(Trial::test(text_name, move || text::check(&case)));
     trials

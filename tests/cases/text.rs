@@ -17,11 +17,11 @@ struct Report {
 }
 
 #[derive(Debug, Deserialize)]
-struct Diagnostic {
-    code: String,
+pub struct Diagnostic {
+    pub code: String,
     severity: String,
-    file: String,
-    line: u64,
+    pub file: String,
+    pub line: u64,
     column: u64,
     message: String,
 }
@@ -29,16 +29,16 @@ struct Diagnostic {
 /// Gives a folder that holds the case in `src` and its translation in `out`.
 pub fn translate(case: &Case) -> Result<TempDir, Failed> {
     let work = TempDir::new()?;
-    for (file, name) in case.files() {
-        let copy = work.path().join("src").join(name);
-        fs::create_dir_all(copy.parent().ok_or("a file has a folder")?)?;
-        fs::copy(file, copy)?;
-    }
+    case.copy_to(&work.path().join("src"))?;
     translate_folder(case, work.path(), "src", "out")?;
     Ok(work)
 }
 
-fn translate_folder(case: &Case, work: &Path, from: &str, to: &str) -> Result<String, String> {
+pub fn read_diagnostics(tree: &Path) -> Result<Vec<Diagnostic>, Failed> {
+    Ok(serde_json::from_slice::<Report>(&fs::read(tree.join("_hipify/report.json"))?)?.diagnostics)
+}
+
+pub fn translate_folder(case: &Case, work: &Path, from: &str, to: &str) -> Result<String, String> {
     run(hipify_rs().current_dir(work).args([from, "-o", to]).args(&case.flags))
 }
 
@@ -61,7 +61,7 @@ pub fn check(case: &Case) -> Result<(), Failed> {
         code.extend(first.split_inclusive('\n').filter(|line| !is_expectation(line)));
     }
 
-    let Report { diagnostics } = serde_json::from_slice(&fs::read(work.join("out/_hipify/report.json"))?)?;
+    let diagnostics = read_diagnostics(&work.join("out"))?;
     let unmet: Vec<String> =
         case.text.iter().filter_map(|wanted| unmet(wanted, &code, &diagnostics)).collect();
     if !unmet.is_empty() {
