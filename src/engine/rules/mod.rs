@@ -67,7 +67,8 @@ pub fn run(source: &Source, project: &ProjectFacts, options: &Options, mappings:
             mappings,
         );
     };
-    let syntax = Syntax::new(source);
+    let is_qualifier_macro = |word: &[u8]| file.is_qualifier_macro(word);
+    let syntax = Syntax::new(source).with_qualifier_macros(&is_qualifier_macro);
     let resolver = Resolver::new(source, &syntax, file, mappings);
     let mut cx = Context::new(&resolver, options);
     let hazards = if file.traits_around().uses_cuda { hazards::RULES } else { &[] };

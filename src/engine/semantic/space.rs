@@ -1,10 +1,11 @@
 //! Whether code runs on the host or on the device. Macros that stand for the qualifiers are seen through.
 
+use super::FileView;
 use super::classes::method_word;
 use super::resolve::Resolver;
 use super::signatures::signature;
 use crate::engine::source::Mark;
-use crate::engine::syntax::{Declarator, Function};
+use crate::engine::syntax::{Declarator, Function, is_decoration};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Space {
@@ -114,5 +115,16 @@ impl<'a> Resolver<'a> {
             overloads.iter().map(|other| self.space_of(other.qualifiers.iter().map(|word| &**word)));
         let first = spaces.next().unwrap_or(Space::Unmarked);
         if spaces.all(|space| space == first) { Some(first) } else { self.syntax.give_up(name) }
+    }
+}
+
+impl FileView<'_> {
+    /// Whether a word is a macro for CUDA's qualifiers, with no type among them.
+    pub fn is_qualifier_macro(self, word: &[u8]) -> bool {
+        let words = self.macro_words(word);
+        let is_qualifier = |word: &&[u8]| {
+            is_decoration(word) || matches!(*word, b"inline" | b"static" | b"constexpr" | b"volatile")
+        };
+        words.iter().any(|word| is_decoration(word)) && words.iter().all(is_qualifier)
     }
 }

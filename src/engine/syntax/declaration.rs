@@ -28,7 +28,7 @@ impl<'a> Syntax<'a> {
     pub fn declaration_at(&'a self, token: usize) -> Option<Declaration<'a>> {
         let mut node = self.node_at(token)?;
         // The grammar didn't see a qualifier, so one that leads a declaration lies just outside it.
-        if is_decoration(self.tokens.word(token)) {
+        if self.is_decoration(token) {
             while let Some(next) =
                 node.children().find(|child| token < child.tokens().end).filter(|_| !node.declares())
             {

@@ -308,6 +308,12 @@ impl<'a> Expr<'a> {
             .find(|declarator| declarator.value() == Some(self))
     }
 
+    /// False under `sizeof` and `decltype`, and for a name that a lambda captures.
+    pub fn is_evaluated(self) -> bool {
+        let mut around = self.0.outwards().take_while(|node| !node.is_statement());
+        !around.any(|node| matches!(node.rule(), Rule::Unevaluated | Rule::Decltype | Rule::Captures))
+    }
+
     /// The innermost statement around this.
     pub fn statement(self) -> Option<Stmt<'a>> {
         self.0.outwards().find_map(Stmt::of)

@@ -62,6 +62,7 @@ named! {
         List = "initializer_list",
         Construction = "compound_literal_expression",
         Lambda = "lambda_expression",
+        Captures = "lambda_capture_specifier",
         Unevaluated = "sizeof_expression" | "alignof_expression",
         Asm = "gnu_asm_expression",
         OtherExpression = "new_expression" | "delete_expression" | "fold_expression" | "co_await_expression"

@@ -123,6 +123,14 @@ impl Syntax<'_> {
         self.statement_start(token)..self.definition_end(token)
     }
 
+    /// Whether a name, or the member that it ends, may be an operand of a bit operator.
+    pub fn may_be_bit_operand(&self, name: usize) -> bool {
+        let (before, after) = self.beside(name);
+        let is_bit_operator =
+            |at| matches!(self.tokens.kind(at), Kind::Punct(b'&' | b'|' | b'^' | b'<' | b'>'));
+        is_bit_operator(before) || is_bit_operator(after) || self.tokens.is_member_access(name)
+    }
+
     /// Whether a type's name may be the one in a cast.
     pub fn may_convert(&self, name: usize) -> bool {
         let after = name + 1 + usize::from(is_specifier(self.tokens.word(name + 1)));

@@ -37,7 +37,7 @@ pub use function::Function;
 use rustc_hash::FxHashMap;
 pub use scope::{Scope, ScopeKind};
 pub use statement::{Stmt, StmtKind};
-pub use words::is_keyword;
+pub use words::{is_decoration, is_keyword};
 
 use crate::engine::lex::Tokens;
 use crate::engine::source::Source;
@@ -54,6 +54,8 @@ pub struct Syntax<'a> {
     /// The tokens at which a question went unanswered.
     unread: RefCell<Vec<usize>>,
     is_quiet: Cell<bool>,
+    /// Whether a word is a macro for CUDA's qualifiers.
+    is_qualifier_macro: &'a dyn Fn(&[u8]) -> bool,
 }
 
 impl<'a> Syntax<'a> {
@@ -65,7 +67,20 @@ impl<'a> Syntax<'a> {
             forest: RefCell::default(),
             unread: RefCell::default(),
             is_quiet: Cell::new(false),
+            is_qualifier_macro: &|_| false,
         }
+    }
+
+    /// Until the files are linked, such a macro is known only by standing where no name can.
+    pub fn with_qualifier_macros(self, is_qualifier_macro: &'a dyn Fn(&[u8]) -> bool) -> Self {
+        Self { is_qualifier_macro, ..self }
+    }
+
+    /// Whether a token qualifies a declaration without being part of C++'s grammar for it.
+    fn is_decoration(&self, token: usize) -> bool {
+        let word = self.tokens.word(token);
+        words::is_decoration(word)
+            || (words::is_name(word) && !self.tokens.is_called(token) && (self.is_qualifier_macro)(word))
     }
 
     /// Notes that the code at a token doesn't parse, or is past some bound.

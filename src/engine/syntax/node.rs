@@ -113,14 +113,20 @@ impl<'a> Syntax<'a> {
         }
         let scope =
             bracket.filter(|&open| self.tokens.kind(open) == Kind::Open(b'{')).map(|open| self.scope(open));
+        let is_in_function = || self.quietly(|| self.function_at(anchor)).is_some();
         let (piece, settings): (_, &[_]) = match scope.map(|scope| scope.kind) {
             Some(ScopeKind::Class) => (Piece::Statement, &[Setting::Members]),
             Some(ScopeKind::Enum { .. }) => (Piece::Element, &[Setting::Enumerators]),
             Some(ScopeKind::Initializer) => (Piece::Element, &[Setting::Arguments]),
+            // Outside a function these are most often parameters, and inside one `a & b` is no declaration.
+            None if bracket.is_some() && is_in_function() => {
+                (Piece::Element, &[Setting::Arguments, Setting::Block])
+            }
             None if bracket.is_some() => (Piece::Element, &[Setting::Statements, Setting::Arguments]),
             None if self.tokens.in_directive(anchor) => {
                 (Piece::Statement, &[Setting::Statements, Setting::Members, Setting::Arguments])
             }
+            Some(ScopeKind::Function | ScopeKind::Block) => (Piece::Statement, &[Setting::Block]),
             _ => (Piece::Statement, &[Setting::Statements]),
         };
         let cut = Cutter { syntax: self, target }.cut(anchor, piece);
@@ -173,7 +179,7 @@ impl Forest {
             }
             let spelled = shape.spelled.partition_point(|spelled| spelled.tokens.end <= token);
             let is_spelled = shape.spelled.get(spelled).is_some_and(|spelled| spelled.tokens.start <= token);
-            let is_decoration = super::words::is_decoration(syntax.tokens.word(token));
+            let is_decoration = syntax.is_decoration(token);
             if is_spelled || is_decoration || Some(syntax.tokens.enclosing(token)) == outermost {
                 self.roots.entry(token).or_insert(root);
             }
@@ -206,7 +212,9 @@ impl<'a> Node<'a> {
                 syntax.tokens.kind(open) != Kind::Open(b'{')
                     || matches!(syntax.scope(open).kind, ScopeKind::Block | ScopeKind::Initializer)
             };
-            syntax.node_at(syntax.tokens.enclosing(stored.tokens.start).filter(is_inner)?)
+            let open = syntax.tokens.enclosing(stored.tokens.start).filter(is_inner)?;
+            // A macro with no semicolon has no node, and its brackets count as part of the next statement.
+            syntax.node_at(open).filter(|outer| outer.tokens().contains(&open))
         })
     }
 

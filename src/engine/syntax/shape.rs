@@ -10,9 +10,7 @@
 
 use std::ops::Range;
 
-use super::words::{
-    ends_signature, is_builtin_type, is_decoration, is_name, is_specifier, keyword, takes_arguments,
-};
+use super::words::{ends_signature, is_builtin_type, is_name, is_specifier, keyword, takes_arguments};
 use super::{ScopeKind, Syntax};
 use crate::engine::lex::{Kind, Tokens};
 use crate::engine::mapping::is_vendor_name;
@@ -20,7 +18,10 @@ use crate::engine::mapping::is_vendor_name;
 /// What the tokens are parsed as.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Setting {
+    /// What lies outside all classes and functions, or in a macro.
     Statements,
+    /// What lies in a function.
+    Block,
     Members,
     Enumerators,
     Arguments,
@@ -44,12 +45,15 @@ impl Shape {
     pub fn new(syntax: &Syntax<'_>, cut: &[usize], setting: Setting, has_arguments: bool) -> Self {
         let tokens = syntax.tokens;
         let (opening, closing) = match setting {
-            Setting::Statements => ("{ ", "; }"),
+            Setting::Statements | Setting::Block => ("{ ", "; }"),
             Setting::Members => ("struct x { ", "; };"),
             Setting::Enumerators => ("enum x { ", "};"),
             Setting::Arguments => ("int x = { ", "};"),
         };
-        let items = Items { tokens, list: without_decorations(tokens, cut) };
+        let brace =
+            cut.first().and_then(|&first| tokens.enclosing(first)).filter(|_| setting == Setting::Members);
+        let class = brace.and_then(|open| syntax.scope(open).name).map_or(&b""[..], |name| tokens.word(name));
+        let items = Items { tokens, list: without_decorations(syntax, cut), setting, class };
         let mut shape = Self { text: opening.to_owned(), bytes: 0..0, spelled: Vec::new() };
         let (mut at, mut kept, mut is_in_launch) = (0, usize::MAX, false);
         while at < items.list.len() {
@@ -105,7 +109,8 @@ impl Shape {
 }
 
 /// Leaves out what the grammar doesn't know, and joins pasted words and neighbouring strings.
-fn without_decorations(tokens: Tokens<'_>, cut: &[usize]) -> Vec<Range<usize>> {
+fn without_decorations(syntax: &Syntax<'_>, cut: &[usize]) -> Vec<Range<usize>> {
+    let tokens = syntax.tokens;
     let (mut list, mut resumes) = (Vec::<Range<usize>>::new(), 0);
     for &at in cut {
         let last = list.last_mut();
@@ -117,7 +122,7 @@ fn without_decorations(tokens: Tokens<'_>, cut: &[usize]) -> Vec<Range<usize>> {
             // The grammar has no `template class A<int>;`.
             (Kind::Word, _)
                 if tokens.word(at) == b"template" && matches!(tokens.word(at + 1), b"class" | b"struct") => {}
-            (Kind::Word, _) if is_decoration(tokens.word(at)) => {}
+            (Kind::Word, _) if syntax.is_decoration(at) => {}
             (Kind::Open(b'['), _) if tokens.kind(at + 1) == Kind::Open(b'[') => resumes = tokens.skip(at),
             (Kind::Paste, Some(last)) if tokens.kind_before(at) != Kind::Punct(b',') => {
                 (last.end, resumes) = (at + 2, at + 2)
@@ -134,6 +139,9 @@ fn without_decorations(tokens: Tokens<'_>, cut: &[usize]) -> Vec<Range<usize>> {
 struct Items<'a> {
     tokens: Tokens<'a>,
     list: Vec<Range<usize>>,
+    setting: Setting,
+    /// The name of the class whose members these are.
+    class: &'a [u8],
 }
 
 impl<'a> Items<'a> {
@@ -224,6 +232,12 @@ impl<'a> Items<'a> {
             // `"%" PRIu64 "\n"`
             Kind::String if self.word(kept.wrapping_sub(1)) != b"extern" => is_called,
             Kind::Close(b')') if self.follows_parameters(kept) && self.ends_declarator(next) => true,
+            // No function is defined in a function, so this is a macro for some statement.
+            Kind::Edge
+                if is_called && self.setting == Setting::Block && self.kind(next) == Kind::Open(b'{') =>
+            {
+                true
+            }
             _ if is_called => {
                 let declares = self.has_type(kept) && self.ends_declarator(next + 1);
                 self.kind(next) == Kind::Word
@@ -235,7 +249,7 @@ impl<'a> Items<'a> {
                 let follows_name = is_name(self.word(kept)) && self.is_declared(kept);
                 follows_name || (is_name(self.word(next)) && !self.is_declared(at))
             }
-            _ => self.precedes_type(at),
+            _ => self.precedes_type(at) || self.precedes_constructor(at),
         };
         is_stray.then_some(next)
     }
@@ -286,6 +300,29 @@ impl<'a> Items<'a> {
         let has_declarator = matches!(self.kind(after), Kind::Punct(b'*' | b'&'))
             || (self.kind(after) == Kind::Word && self.spelling(after) != "final");
         has_declarator && !is_type_itself
+    }
+
+    /// Whether a constructor's or a destructor's name, which has no type before it, follows a name.
+    fn precedes_constructor(&self, at: usize) -> bool {
+        let is_prefix = |&next: &usize| is_specifier(self.word(next)) || self.word(next) == b"explicit";
+        let first = (at + 1..).find(|next| !is_prefix(next)).unwrap_or(at);
+        let Some(open) = (first..self.list.len()).find(|&next| matches!(self.kind(next), Kind::Open(_)))
+        else {
+            return false;
+        };
+        let is_qualified =
+            self.kind(open.wrapping_sub(2)) == Kind::Scope && self.word(first) == self.word(open - 1);
+        let is_destructor =
+            self.kind(open.wrapping_sub(2)) == Kind::Punct(b'~') && self.setting != Setting::Block;
+        let is_own = is_name(self.word(first))
+            && (is_qualified || (open == first + 1 && self.word(first) == self.class));
+        let starts_name = is_name(self.word(first)) || self.kind(first) == Kind::Punct(b'~');
+        self.kind(open) == Kind::Open(b'(')
+            && (is_own || (is_destructor && starts_name && !self.has_operator(first..open)))
+    }
+
+    fn has_operator(&self, items: Range<usize>) -> bool {
+        { items }.any(|at| self.word(at) == b"operator" || self.kind(at) == Kind::Punct(b'='))
     }
 
     fn is_infix(&self, at: usize) -> bool {
