@@ -33,7 +33,7 @@ __device__ __forceinline__ float __float_to_tf32(float value) {
 #include "wmma/native.h"
 #include "wmma/operations.h"
 
-#include "wmma/unseen.h"
+#include "wmma/seen.h"
 
 #pragma pop_macro("M")
 #pragma pop_macro("N")

@@ -14,7 +14,8 @@ template <format F> constexpr bool has_unit = F != format::f64 && !is_bit<F>;
 constexpr bool uses_16_bit_instructions = HIPIFY_MFMA >= 3 || (HIPIFY_MFMA == 2 && HIPIFY_MATRIX_FLUSH_SUBNORMALS);
 
 // An MFMA instruction reads and writes all 64 lanes, whether they are active or not.
-HIPIFY_INTRINSIC bool unit_is_usable() {
+HIPIFY_INTRINSIC bool unit_is_usable(company other_warp = company::unknown) {
+  if (other_warp != company::unknown) return other_warp == company::present;
   return HIPIFY_MATRIX_WHOLE_WAVEFRONTS || __builtin_expect(wavefront_ballot(true) == ~0ull, true);
 }
 

@@ -28,13 +28,14 @@ HIPIFY_INTRINSIC result<Sum, P, Q> plus(result<Sum, P, Q> sums, const result<Sum
 // An integer saturates once, so the addends come last where it may. Doubles start from them, as on NVIDIA.
 template <format A, format B, int P, int Q, int Depth>
 HIPIFY_MATRIX_INLINE result<sum_of<A>, P, Q> multiply_add(const operand<A, P, Depth>& major, const operand<B, Q, Depth>& minor,
-                                                          result<sum_of<A>, P, Q> addends, bool saturate) {
+                                                          result<sum_of<A>, P, Q> addends, bool saturate,
+                                                          [[maybe_unused]] company other_warp = company::unknown) {
   result<sum_of<A>, P, Q> sums = saturate ? result<sum_of<A>, P, Q>{} : addends;
 #if HIPIFY_MFMA || HIPIFY_WMMA
   if constexpr (has_unit<A>) {
     // Asking twice keeps these from becoming the arms of one branch, which would need the sums in two sets of registers.
-    if (unit_is_usable()) sums = plus(multiply_on_unit(major, minor), sums, false);
-    if (!unit_is_usable()) add_by_loop(major, minor, sums);
+    if (unit_is_usable(other_warp)) sums = plus(multiply_on_unit(major, minor), sums, false);
+    if (!unit_is_usable(other_warp)) add_by_loop(major, minor, sums);
   } else
 #endif
     add_by_shuffles(major, minor, sums);

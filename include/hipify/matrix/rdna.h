@@ -11,7 +11,7 @@ namespace hipify::detail::matrix {
 template <format F> constexpr bool has_unit = !is_among<F, format::f64, format::tf32> && !is_bit<F>;
 
 // CUDA has every lane of a warp take part in a product.
-HIPIFY_INTRINSIC bool unit_is_usable() { return true; }
+HIPIFY_INTRINSIC bool unit_is_usable(company) { return true; }
 
 // The lanes that share a line: on gfx12 lanes i and i + 16 hold half each, and on gfx11 both hold all of it.
 constexpr int lanes_per_line = HIPIFY_WMMA == 4 ? 2 : 1;

@@ -96,9 +96,8 @@ HIPIFY_MATRIX_INLINE vector<sum_of<F>, 8> add_tiles(const tile<F, true>& a, cons
   return wmma(a.blocks[0], b.blocks[0], sums);
 #else
   // This asks twice for the same reason as multiply_add.
-  const auto is_alone = [=] { return other_warp == company::unknown ? !unit_is_usable() : other_warp == company::absent; };
-  if (is_alone()) sums = add_tiles_by_loop<F>(a, b, sums);
-  if (is_alone()) return sums;
+  if (!unit_is_usable(other_warp)) sums = add_tiles_by_loop<F>(a, b, sums);
+  if (!unit_is_usable(other_warp)) return sums;
   if constexpr (is_byte<F>) {
     sums.lo = mfma(a.blocks[0], b.blocks[0], sums.lo);
     sums.hi = mfma(a.blocks[1], b.blocks[0], sums.hi);
@@ -121,18 +120,33 @@ template <int IndexBit, int LaneBit> HIPIFY_INTRINSIC void swap_bits(int (&sums)
   }
 }
 
-// The sums as operands.h lays them out.
-template <class Sum> HIPIFY_MATRIX_INLINE result<Sum, 2, 2> by_quads(vector<Sum, 8> by_columns) {
-  int sums[8];
-  __builtin_memcpy(sums, &by_columns, sizeof sums);
+// This is its own inverse.
+HIPIFY_INTRINSIC void swap_index_with_lane(int (&sums)[8]) {
   swap_bits<4, 16>(sums);
   swap_bits<2, 8>(sums);
   swap_bits<1, 1>(sums);
+}
+
+// The sums as operands.h lays them out.
+template <class Sum> HIPIFY_MATRIX_INLINE result<Sum, 2, 2> by_quads(HIPIFY_MAYBE_UNSET vector<Sum, 8> sums) {
+  int words[8];
+  __builtin_memcpy(words, &sums, sizeof words);
+  swap_index_with_lane(words);
   const unsigned lane = wavefront_lane(), source = (lane & ~7u) + lane % 4 * 2 + lane / 4 % 2;
   result<Sum, 2, 2> moved;
 #pragma unroll
-  for (int i = 0; i < 8; ++i) moved.at[i / 2 % 2][i / 4][i % 2] = num::bit_cast<Sum>(read_wavefront_lane(sums[i], source));
+  for (int i = 0; i < 8; ++i) moved.at[i / 2 % 2][i / 4][i % 2] = num::bit_cast<Sum>(read_wavefront_lane(words[i], source));
   return moved;
+}
+
+// And back.
+template <class Sum> HIPIFY_MATRIX_INLINE vector<Sum, 8> by_columns(const result<Sum, 2, 2>& sums) {
+  const unsigned lane = wavefront_lane(), source = (lane & ~7u) + lane % 2 * 4 + lane / 2 % 4;
+  int words[8];
+#pragma unroll
+  for (int i = 0; i < 8; ++i) words[i] = read_wavefront_lane(num::bit_cast<int>(sums.at[i / 2 % 2][i / 4][i % 2]), source);
+  swap_index_with_lane(words);
+  return num::bit_cast<vector<Sum, 8>>(words);
 }
 
 }  // namespace hipify::detail::matrix

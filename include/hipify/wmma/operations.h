@@ -58,14 +58,15 @@ template <class To, class From> __device__ __forceinline__ To converted(From val
 // d = a b + c.
 template <format As, int M, int N, int K, class D, class A, class B, class C>
 __device__ __forceinline__ void multiply_fragments(api::fragment<api::accumulator, M, N, K, D>& d, const A& a, const B& b,
-                                                   const api::fragment<api::accumulator, M, N, K, C>& c, bool saturate) {
+                                                   const api::fragment<api::accumulator, M, N, K, C>& c, bool saturate,
+                                                   company other_warp = company::unknown) {
   using layout = result_layout<M, N>;
   result<sum_of<As>, layout::major_blocks, layout::minor_blocks> sums;
 #pragma unroll
   for (int i = 0; i < layout::elements; ++i)
     sums.at[layout::minor_block(i)][layout::major_block(i)][i % 2] = converted<sum_of<As>>(c.x[i]);
-  if constexpr (layout::rows_are_major) sums = multiply_add(share_of<As>(a), share_of<As>(b), sums, saturate);
-  else sums = multiply_add(share_of<As>(b), share_of<As>(a), sums, saturate);
+  if constexpr (layout::rows_are_major) sums = multiply_add(share_of<As>(a), share_of<As>(b), sums, saturate, other_warp);
+  else sums = multiply_add(share_of<As>(b), share_of<As>(a), sums, saturate, other_warp);
 #pragma unroll
   for (int i = 0; i < layout::elements; ++i) d.x[i] = converted<D>(sums.at[layout::minor_block(i)][layout::major_block(i)][i % 2]);
 }

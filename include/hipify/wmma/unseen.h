@@ -15,22 +15,6 @@ template <class T> struct unseen_form {
   using type = T;
 };
 
-// What the code sees of a variable once its products are done: `value` is of the type that it was declared with.
-template <class T> struct seen {
-  T value;
-  HIPIFY_INTRINSIC seen(const T& source) : value(source) {}
-};
-template <class T, size_t Count> struct seen<T[Count]> {
-  decltype(seen<T>::value) value[Count];
-  HIPIFY_INTRINSIC seen(const T (&source)[Count]) {
-#pragma unroll
-    for (size_t i = 0; i < Count; ++i) {
-      const seen<T> one(source[i]);
-      __builtin_memcpy(static_cast<void*>(value + i), &one.value, sizeof one.value);
-    }
-  }
-};
-
 }  // namespace hipify::detail::matrix
 
 namespace hipify_nvcuda::wmma {
@@ -59,17 +43,19 @@ template <class Nest> HIPIFY_INTRINSIC void with_one_check(Nest nest) {
 #endif
 }
 
-template <class Use, int M, int N, int K, class D, class... Rest>
-HIPIFY_INTRINSIC void mma_sync(const wavefront_check&, fragment<Use, M, N, K, D>& d, Rest&&... rest) {
-  mma_sync(d, rest...);
+template <int M, int N, int K, class D, class T, class LayoutA, class B, class C>
+HIPIFY_INTRINSIC void mma_sync([[maybe_unused]] const wavefront_check& check, fragment<accumulator, M, N, K, D>& d,
+                               const fragment<matrix_a, M, N, K, T, LayoutA>& a, const B& b, C& c, bool saturate = false) {
+#if HIPIFY_ROCWMMA
+  if constexpr (std::is_same_v<D, int>) mma_sync(d, a, b, c, saturate);
+  else mma_sync(d, a, b, c);
+#else
+  namespace matrix = hipify::detail::matrix;
+  matrix::multiply_fragments<matrix::format_of<T>>(d, a, b, c, saturate, check.other_warp);
+#endif
 }
 
 }  // namespace hipify_nvcuda::wmma
-
-// From here to the end of the block, the name stands for the variable's sums in NVIDIA's layout.
-#define HIPIFY_SEE(name)                                                   \
-  ::hipify::detail::matrix::seen<decltype(name)> hipify_seen_##name(name); \
-  [[maybe_unused]] auto& name = hipify_seen_##name.value;
 
 #define HIPIFY_BEGIN_PRODUCTS \
   ::hipify_nvcuda::wmma::with_one_check([&](::hipify_nvcuda::wmma::wavefront_check hipify_check) __attribute__((always_inline)) {
@@ -99,15 +85,6 @@ template <class Use, class T, class Layout> struct unseen_form<api::fragment<Use
 };
 template <class T, size_t Count> struct unseen_form<T[Count]> {
   using type = typename unseen_form<T>::type[Count];
-};
-
-template <class T> struct seen<api::unseen_accumulator<T>> {
-  api::fragment<api::accumulator, 16, 16, 16, T> value;
-  HIPIFY_INTRINSIC seen(const api::unseen_accumulator<T>& source) {
-    const auto sums = by_quads(source.sums);
-#pragma unroll
-    for (int i = 0; i < 8; ++i) value.x[i] = converted<T>(sums.at[i / 4][i / 2 % 2][i % 2]);
-  }
 };
 
 // Sets each of a lane's runs to the elements that `read` puts in an array.

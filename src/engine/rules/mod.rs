@@ -3,6 +3,7 @@
 mod api;
 mod context;
 mod dialect;
+mod fragments;
 mod guards;
 mod hazards;
 mod header_order;
@@ -39,6 +40,7 @@ const RULES: &[Rule] = &[
     (api::merged_names::apply, "keep apart names that are one in HIP"),
     (api::torch::apply, "translate PyTorch's names"),
     (api::device_runtime::apply, "translate its calls in device code"),
+    (fragments::apply, "choose the layout of its warp matrices"),
     (api::names::apply, "tell CUDA's names from the project's"),
     (dialect::own_overloads::apply, "let its overload win over HIP's"),
     (dialect::bare_returns::apply, "give `return;` a value"),

@@ -1,0 +1,132 @@
+//! Lets a nest of loops ask once whether both warps of a 64-lane wavefront are there, and not at each product.
+//!
+//! ```text
+//! for (int i = 0; i < 4; ++i) wmma::mma_sync(sums[i], a, b[i], sums[i]);
+//!
+//! HIPIFY_BEGIN_PRODUCTS for (int i = 0; hipify_check(i < 4); ++i)
+//!   wmma::mma_sync(hipify_check, sums[i], a, b[i], sums[i]); HIPIFY_END_PRODUCTS
+//! ```
+//!
+//! The check is shown every condition in the nest, and asks again after one that the compiler can't work out.
+
+use super::uses::Calls;
+use super::{Insertion, Product, Turn};
+use crate::engine::lex::Kind;
+use crate::engine::rules::Context;
+use crate::engine::syntax::{Expr, ExprKind, Stmt, StmtKind};
+
+/// A larger nest is left as it is.
+const MAX_TOKENS: usize = 2048;
+
+pub fn insertions<'a>(cx: &Context<'a>, calls: &Calls, products: &[Product<'a>]) -> Vec<Insertion> {
+    let (tokens, mut insertions, mut done) = (cx.tokens, Vec::new(), 0);
+    for (index, product) in products.iter().enumerate() {
+        let Some(nest) = (product.name >= done).then(|| nest_around(cx, calls, product)).flatten() else {
+            continue;
+        };
+        let Some(before) = code_before(cx, nest) else { continue };
+        done = nest.tokens().end;
+        insertions.push((tokens.range(before).end, Turn::Opening, " HIPIFY_BEGIN_PRODUCTS".into()));
+        insertions.push((tokens.range(done - 1).end, Turn::Closing, " HIPIFY_END_PRODUCTS".into()));
+        let inside: Vec<_> = products[index..].iter().take_while(|inner| inner.name < done).collect();
+        for inner in &inside {
+            insertions.push((tokens.range(inner.name + 1).end, Turn::Opening, "hipify_check, ".into()));
+        }
+        let guards_product = |part: &Stmt<'_>| inside.iter().any(|inner| part.tokens().contains(&inner.name));
+        for condition in nest.parts().filter(guards_product).filter_map(|part| tested(cx, part)) {
+            let bytes = tokens.span(condition.tokens());
+            insertions.push((bytes.start, Turn::Opening, "hipify_check(".into()));
+            insertions.push((bytes.end, Turn::Closing, ")".into()));
+        }
+    }
+    insertions
+}
+
+/// The outermost loop around a product that is likely to be unrolled whole.
+fn nest_around<'a>(cx: &Context<'a>, calls: &Calls, product: &Product<'a>) -> Option<Stmt<'a>> {
+    let around = product.call.statement()?.outwards().take_while(|&outer| is_plain(cx, calls, outer));
+    let unrolled =
+        around.take_while(|&outer| !matches!(outer.kind(), StmtKind::Loop(_)) || is_counted(cx, outer));
+    unrolled.filter(|outer| matches!(outer.kind(), StmtKind::Loop(_))).last()
+}
+
+/// Whether a loop's condition names no variable but constants and its own.
+fn is_counted<'a>(cx: &Context<'a>, statement: Stmt<'a>) -> bool {
+    let is_fixed = |part: Expr<'a>| {
+        let Some(variable) = part.name().and_then(|name| cx.resolver.variable(name)) else { return true };
+        let (declaration, start) = (variable.declaration, variable.tokens().start);
+        let is_constant = |at: usize| matches!(cx.tokens.word(at), b"const" | b"constexpr");
+        match declaration.is_parameter() {
+            // Only a template's parameter has no function.
+            true => declaration.owner().is_none(),
+            false => statement.tokens().contains(&start) || declaration.specifiers().any(is_constant),
+        }
+    };
+    tested(cx, statement).is_some_and(|condition| condition.parts().all(is_fixed))
+}
+
+/// Whether all the ways through a statement are spelled out in it, as `for` and `if`. Any other call might be a macro
+/// that jumps.
+fn is_plain<'a>(cx: &Context<'a>, calls: &Calls, statement: Stmt<'a>) -> bool {
+    let tokens = cx.tokens;
+    let is_plain_part = |part: Stmt<'a>| {
+        let first = tokens.word(part.tokens().start);
+        code_before(cx, part).is_some()
+            && match part.kind() {
+                StmtKind::Loop(_) => first == b"for" && tested(cx, part).is_some(),
+                StmtKind::If { .. } => {
+                    tested(cx, part).is_some() || tokens.word(part.tokens().start + 1) == b"constexpr"
+                }
+                StmtKind::Expression(value) => {
+                    value.written().is_some() || value.callee_name().is_some_and(|name| calls.has(name))
+                }
+                StmtKind::Block | StmtKind::Declaration(_) | StmtKind::Empty => true,
+                _ => false,
+            }
+    };
+    let function = |at: usize| cx.syntax.function_at(at).map(|function| function.body());
+    let is_own_statement = |name: usize| {
+        let call = cx.syntax.call_of(name);
+        let is_whole = |call: Expr<'a>| matches!(call.statement().map(Stmt::kind), Some(StmtKind::Expression(value)) if value == call);
+        call.is_some_and(is_whole) && function(name) == function(statement.tokens().start)
+    };
+    let is_odd_directive = |at: usize| tokens.kind(at) == Kind::Directive && tokens.word(at + 1) != b"pragma";
+    statement.tokens().len() <= MAX_TOKENS
+        && !statement.tokens().any(is_odd_directive)
+        && statement.parts().all(is_plain_part)
+        && statement.tokens().filter(|&at| calls.has(at)).all(is_own_statement)
+}
+
+/// The condition of a loop or a plain `if`, where it is a comparison or a logical operation, and so a `bool`.
+fn tested<'a>(cx: &Context<'a>, statement: Stmt<'a>) -> Option<Expr<'a>> {
+    let condition = match statement.kind() {
+        StmtKind::Loop(found) => found.condition?,
+        StmtKind::If { condition, .. } if cx.tokens.is_called(statement.tokens().start) => condition,
+        _ => return None,
+    };
+    let is_whole =
+        matches!(cx.tokens.kind_before(condition.tokens().start), Kind::Open(b'(') | Kind::Punct(b';'));
+    let is_test = matches!(
+        condition.kind(),
+        ExprKind::Binary { operator: b"<" | b"<=" | b">" | b">=" | b"==" | b"!=" | b"&&" | b"||", .. }
+    );
+    (is_whole && is_test).then_some(condition)
+}
+
+/// The token before a statement and its pragmas. `None` where a macro stands there, which may be a pragma or an `if`.
+pub fn code_before(cx: &Context<'_>, statement: Stmt<'_>) -> Option<usize> {
+    let tokens = cx.tokens;
+    let mut at = statement.tokens().start.checked_sub(1)?;
+    while tokens.kind(at) == Kind::EndOfDirective {
+        let hash = cx.source.directive_of(at.checked_sub(1)?)?.start;
+        at = hash.checked_sub(1).filter(|_| tokens.word(hash + 1) == b"pragma")?;
+    }
+    let is_structure = match tokens.kind(at) {
+        Kind::Close(b')') => {
+            matches!(tokens.word_before(tokens.partner(at)?), b"for" | b"if" | b"constexpr" | b"while")
+        }
+        Kind::Open(_) | Kind::Close(b'}') | Kind::Punct(b';') => true,
+        _ => tokens.word(at) == b"else",
+    };
+    is_structure.then_some(at)
+}
