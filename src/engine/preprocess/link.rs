@@ -11,7 +11,7 @@ use super::judge::{Defined, Definitions, Judge, OtherFiles};
 use super::outline::{FileKind, Outline, Step};
 use super::port::{Build, Port};
 use super::reach::Reach;
-use super::rivals::{Rivalry, Side};
+use super::rivals::{Rivalry, Signs};
 use crate::engine::options::Options;
 
 /// A macro that more files define is taken to have any value.
@@ -117,17 +117,16 @@ impl<'a> Tree<'a> {
 
     /// A port is one whole, so a file with a part of it carries the choice on to its other units.
     fn rivalries(&self) -> Vec<Rivalry> {
-        let mut rivalries: Vec<_> = self.outlines.iter().map(|outline| outline.rivalry).collect();
-        if rivalries.iter().any(|found| found.exists()) {
-            self.share(&mut rivalries, |to, &from| *to = *to | from);
-            for (found, outline) in rivalries.iter_mut().zip(self.outlines) {
-                if !outline.tests.iter().any(|test| test.chain_names_amd || test.side == Side::Amd) {
-                    *found = outline.rivalry;
-                }
+        let mut signs: Vec<_> = self.outlines.iter().map(|outline| outline.signs).collect();
+        if signs.iter().any(|found| found.may_show_port()) {
+            self.share(&mut signs, Signs::join);
+            for (found, outline) in signs.iter_mut().zip(self.outlines) {
+                let has_part = outline.tests.iter().any(|test| test.chain_names_amd);
+                *found = if has_part { found.rivalry() } else { Rivalry::default() }.into();
             }
-            self.share(&mut rivalries, |to, &from| *to = *to | from);
+            self.share(&mut signs, Signs::join);
         }
-        rivalries
+        signs.into_iter().map(Signs::rivalry).collect()
     }
 
     fn judge(&self, ports: &[Port], macros: &mut Macros<'a>) -> Vec<Judged> {

@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::conditions::{Chain, Role};
 use super::expression::{Belief, Expression, Name};
 use super::predefined::Predefined;
-use super::rivals::{self, Rivalry, Side};
+use super::rivals::{self, Side, Signs};
 use super::{Include, Macro, directive_name, parse};
 use crate::engine::lex::Tokens;
 use crate::engine::tree_path::has_extension;
@@ -52,7 +52,7 @@ pub struct Outline {
     pub(super) include_count: usize,
     pub(super) has_include_guard: bool,
     pub(super) kind: FileKind,
-    pub(super) rivalry: Rivalry,
+    pub(super) signs: Signs,
     /// It is the output of an earlier translation.
     pub is_translated: bool,
 }
@@ -121,14 +121,14 @@ impl Outline {
             let names_amd = chain.branches.iter().any(|branch| tests[branch.number].condition.names(is_amds));
             chain.branches.iter().for_each(|branch| tests[branch.number].chain_names_amd = names_amd);
         }
-        let rivalry = rivals::find(chains, &mut tests);
+        let signs = rivals::find(tokens, chains, &mut tests);
         Self {
             steps,
             tests,
             include_count: reading.includes.len(),
             has_include_guard,
             kind: reading.kind,
-            rivalry,
+            signs,
             is_translated,
         }
     }

@@ -3,10 +3,13 @@
 //! A translation defines a stand-in for each of nvcc's macros beside the HIP compiler's own. Left to itself it
 //! would therefore take both of two separate blocks, and of two branches the one that comes first.
 
+use std::collections::BTreeMap;
+
 use super::conditions::Chain;
 use super::expression::{Belief, Expression, Name};
 use super::outline::Test;
 use super::predefined::{AmdMacro, Predefined};
+use crate::engine::lex::{Kind, Tokens};
 
 /// A chain with more branches for AMD is a choice between GPUs, and the first few tell the vendor.
 const MAX_RIVALS: usize = 8;
@@ -24,8 +27,40 @@ pub enum Side {
 pub struct Rivalry {
     pub by_nvcc: bool,
     pub by_cudacc: bool,
-    /// Two separate blocks in a row.
+    /// Two separate blocks in a row, or in one scope.
     pub by_blocks: bool,
+}
+
+/// What some files show of a port.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Signs {
+    rivalry: Rivalry,
+    /// The branches for nvcc that don't rule the HIP compiler out themselves.
+    for_nvcc: Rivalry,
+    /// A block for the HIP compiler has no `#else`, so its counterpart stands elsewhere.
+    has_block_for_hip: bool,
+}
+
+impl Signs {
+    pub fn rivalry(self) -> Rivalry {
+        if self.has_block_for_hip { self.rivalry | self.for_nvcc } else { self.rivalry }
+    }
+
+    pub fn may_show_port(self) -> bool {
+        self.rivalry.exists() || self.has_block_for_hip
+    }
+
+    pub fn join(&mut self, other: &Self) {
+        self.rivalry = self.rivalry | other.rivalry;
+        self.for_nvcc = self.for_nvcc | other.for_nvcc;
+        self.has_block_for_hip |= other.has_block_for_hip;
+    }
+}
+
+impl From<Rivalry> for Signs {
+    fn from(rivalry: Rivalry) -> Self {
+        Self { rivalry, ..Self::default() }
+    }
 }
 
 impl Rivalry {
@@ -90,11 +125,12 @@ pub fn tells_nvcc_by_clang(condition: &Expression) -> bool {
 }
 
 /// Fills in `yields_to`, and says how the file tells a port from its CUDA code.
-pub(super) fn find(chains: &[Chain], tests: &mut [Test]) -> Rivalry {
+pub(super) fn find(tokens: Tokens<'_>, chains: &[Chain], tests: &mut [Test]) -> Signs {
+    let signs = across_file(chains, tests);
     if tests.iter().all(|test| test.side != Side::Amd) {
-        return Rivalry::default();
+        return signs;
     }
-    let mut rivalry = across_file(chains, tests);
+    let mut rivalry = signs.rivalry | in_one_scope(tokens, chains, tests);
     for chain in chains {
         let numbers = || chain.branches.iter().map(|branch| branch.number);
         rivalry = rivalry | pair(numbers(), numbers(), tests, true);
@@ -107,7 +143,33 @@ pub(super) fn find(chains: &[Chain], tests: &mut [Test]) -> Rivalry {
             }
         }
     }
-    rivalry
+    Signs { rivalry, ..signs }
+}
+
+/// Pairs the blocks with no `#else` that ask the two vendors the same question in one function, or that define
+/// the same macro.
+fn in_one_scope(tokens: Tokens<'_>, chains: &[Chain], tests: &mut [Test]) -> Rivalry {
+    let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for chain in chains {
+        let [branch] = &chain.branches[..] else { continue };
+        let (test, first) = (&tests[branch.number], branch.body.start);
+        let asks_for_pass =
+            test.names(|name| matches!(name, Predefined::Arch | Predefined::Amd(AmdMacro::DevicePass)));
+        let is_plain = test.side == Side::Amd || test.holds_on_any_gpu() == Some(true);
+        let scope = tokens
+            .enclosing(branch.directive.start)
+            .filter(|&open| tokens.kind_before(open) == Kind::Close(b')'));
+        let keys = [
+            scope.map(|open| (open, asks_for_pass, &b""[..])),
+            (tokens.word(first + 1) == b"define").then(|| (0, false, tokens.word(first + 2))),
+        ];
+        for key in keys.into_iter().flatten().filter(|_| is_plain && test.side != Side::Neither) {
+            groups.entry(key).or_default().push(branch.number);
+        }
+    }
+    let pairs =
+        groups.values().map(|numbers| pair(numbers.iter().copied(), numbers.iter().copied(), tests, false));
+    pairs.fold(Rivalry::default(), |all, one| all | one)
 }
 
 /// Makes NVIDIA's among some branches yield to AMD's among others.
@@ -125,6 +187,8 @@ fn pair(
         let test = &mut tests[number];
         if test.side == Side::Nvidia && !test.is_verbatim {
             test.yields_to.extend(amd.iter().filter(|&&at| !is_one_chain || at > number));
+            test.yields_to.sort_unstable();
+            test.yields_to.dedup();
             if has_port {
                 rivalry = rivalry | Rivalry { by_blocks: !is_one_chain, ..compilers_named(test) };
             }
@@ -143,25 +207,30 @@ fn compilers_named(test: &Test) -> Rivalry {
 
 /// A file that has a branch for nvcc and one for the HIP compiler, wherever they stand, tells the two apart.
 /// One inside the other counts on a translator to rename the outer test.
-fn across_file(chains: &[Chain], tests: &[Test]) -> Rivalry {
-    let mut branches: Vec<_> = chains.iter().flat_map(|chain| &chain.branches).collect();
-    branches.sort_by_key(|branch| branch.number);
-    let (mut rivalry, mut has_hip, mut inside_until) = (Rivalry::default(), false, 0);
-    for branch in branches {
-        let test = &tests[branch.number];
-        if branch.directive.start < inside_until || test.is_verbatim {
+fn across_file(chains: &[Chain], tests: &[Test]) -> Signs {
+    let with_chain = |chain: &'_ Chain| -> Vec<_> {
+        let is_alone = chain.branches.len() == 1;
+        chain
+            .branches
+            .iter()
+            .map(|branch| (branch.number, branch.directive.start..branch.body.end, is_alone))
+            .collect()
+    };
+    let mut branches: Vec<_> =
+        chains.iter().flat_map(with_chain).filter(|branch| tests[branch.0].side != Side::Neither).collect();
+    branches.sort_by_key(|branch| branch.0);
+    let (mut signs, mut has_hip, mut inside_until) = (Signs::default(), false, 0);
+    for (number, extent, is_alone) in branches {
+        let test = &tests[number];
+        if extent.start < inside_until || test.is_verbatim {
             continue;
         }
-        let is_nvccs = test.side == Side::Nvidia && compilers_named(test).exists();
-        let is_hips = test.side == Side::Amd
-            && test.condition.names(|name| name == Predefined::Amd(AmdMacro::Compiler));
-        if is_nvccs {
-            rivalry = rivalry | compilers_named(test);
-        }
-        has_hip |= is_hips;
-        if is_nvccs || is_hips {
-            inside_until = branch.body.end;
+        if test.side == Side::Amd && test.names(|name| name == Predefined::Amd(AmdMacro::Compiler)) {
+            (has_hip, inside_until) = (true, extent.end);
+            signs.has_block_for_hip |= is_alone;
+        } else if compilers_named(test).exists() && !test.names(|name| matches!(name, Predefined::Amd(_))) {
+            (signs.for_nvcc, inside_until) = (signs.for_nvcc | compilers_named(test), extent.end);
         }
     }
-    if has_hip { rivalry } else { Rivalry::default() }
+    Signs { rivalry: if has_hip { signs.for_nvcc } else { Rivalry::default() }, ..signs }
 }

@@ -89,7 +89,7 @@ fn choose(cx: &mut Context<'_>, chain: &Chain) -> Option<()> {
             prefix_condition(cx, branch, if at == stuck { "0 &&" } else { fail });
         }
         if at == chosen || is_shared || !reach_of(cx, branch).is_in_host_pass {
-            cx.set_live(branch.body.clone(), at == chosen);
+            cx.set_live(branch.directive.end..branch.body.end, at == chosen);
         }
     }
     Some(())
