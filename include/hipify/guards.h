@@ -26,16 +26,6 @@ enum { HIPIFY_CUDA_ARCH };
 #define HIPIFY_HOST_DEVICE
 #endif
 
-// Enclose the body of a device function that calls host functions in the host pass. clang puts off its
-// complaints about a function for both sides until it is used, and this one never is.
-#if defined(__HIP__) && !defined(__HIP_DEVICE_COMPILE__) && __cplusplus >= 201402L
-#define HIPIFY_DEVICE_BODY_BEGIN (void)[&](auto hipify_result) HIPIFY_HOST_DEVICE -> decltype(*hipify_result) {
-#define HIPIFY_DEVICE_BODY_END }; __builtin_unreachable();
-#else
-#define HIPIFY_DEVICE_BODY_BEGIN
-#define HIPIFY_DEVICE_BODY_END
-#endif
-
 // __clang__, in a test that tells nvcc from clang.
 #if defined(__clang__) && !defined(__HIP__)
 #define HIPIFY_HOST_CLANG 1

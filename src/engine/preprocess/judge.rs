@@ -134,7 +134,8 @@ impl<'a> Judge<'a, '_> {
             test.condition.holds(&|name| self.believe(name, build, setting, own))
         };
         let taken = Build::ALL.map(|build| {
-            let rivals = test.yields_to.iter().filter(|_| matches!(build, Build::Device | Build::Host));
+            let rivals =
+                test.rivals(self.options).iter().filter(|_| matches!(build, Build::Device | Build::Host));
             let holds =
                 rivals.fold(holds(test, build), |so_far, &at| and(so_far, not(holds(&tests[at], build))));
             let is_open = &mut none_taken[build as usize];

@@ -10,6 +10,7 @@ use super::predefined::Predefined;
 use super::rivals::{self, Side, Signs};
 use super::{Include, Macro, directive_name, parse};
 use crate::engine::lex::Tokens;
+use crate::engine::options::Options;
 use crate::engine::tree_path::has_extension;
 
 /// What reading a file's directives needs to know of the rest of it.
@@ -77,7 +78,9 @@ pub struct Test {
     /// Some condition of its chain names one of AMD's macros.
     pub(super) chain_names_amd: bool,
     /// The branches for AMD that are to be taken in its place, by their numbers in the file.
-    pub yields_to: Vec<usize>,
+    pub(super) yields_to: Vec<usize>,
+    /// It is the only branch of its chain.
+    pub(super) is_alone: bool,
     /// No macro in it is renamed.
     pub is_verbatim: bool,
     /// It asks for `__clang__` to learn whether the compiler is nvcc.
@@ -119,7 +122,10 @@ impl Outline {
         for chain in chains {
             let is_amds = |predefined| matches!(predefined, Predefined::Amd(_));
             let names_amd = chain.branches.iter().any(|branch| tests[branch.number].condition.names(is_amds));
-            chain.branches.iter().for_each(|branch| tests[branch.number].chain_names_amd = names_amd);
+            for branch in &chain.branches {
+                let test = &mut tests[branch.number];
+                (test.chain_names_amd, test.is_alone) = (names_amd, chain.branches.len() == 1);
+            }
         }
         let signs = rivals::find(tokens, chains, &mut tests);
         Self {
@@ -143,6 +149,14 @@ fn definition(tokens: Tokens<'_>, directive: &Range<usize>) -> Option<Step> {
 }
 
 impl Test {
+    /// The branches for AMD that are taken in its place. PyTorch's own hipify makes `__CUDACC__` hold on AMD, so
+    /// in its users' code a block under that is no alternative to another.
+    pub fn rivals(&self, options: &Options) -> &[usize] {
+        let is_common =
+            options.torch.is_some() && self.is_alone && self.names(|name| name == Predefined::Cudacc);
+        if is_common { &[] } else { &self.yields_to }
+    }
+
     pub fn names(&self, is_wanted: impl Fn(Predefined) -> bool) -> bool {
         self.condition.names(is_wanted)
     }
@@ -176,6 +190,7 @@ impl Test {
             condition,
             chain_names_amd: false,
             yields_to: Vec::new(),
+            is_alone: false,
             is_verbatim,
         }
     }

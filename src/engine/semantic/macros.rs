@@ -14,7 +14,7 @@ pub struct Macros {
     /// A word of the definition.
     pub words: Vec<Fact<Name>>,
     pub numbers: Vec<Fact<i64>>,
-    /// Under `__shared__`, the names of the macros that spell it.
+    /// Under `__shared__`, the names of the macros that spell it, and likewise for each [`super::PassMacro`].
     pub spellings: Vec<Fact<Name>>,
 }
 
@@ -47,6 +47,7 @@ impl Macros {
                 }
             }
         }
+        macros.spellings.extend(super::passes::find(source));
         macros
     }
 }

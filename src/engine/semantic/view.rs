@@ -109,6 +109,10 @@ impl<'a> FileView<'a> {
         self.find(|named| &named.spellings, b"__shared__").into_iter().map(|name| &**name).collect()
     }
 
+    pub fn pass_macros(self, kind: super::PassMacro) -> Vec<&'a [u8]> {
+        self.find(|named| &named.spellings, kind.key()).into_iter().map(|name| &**name).collect()
+    }
+
     /// Each is taken to hold in the whole of its units, whatever block it is in.
     pub fn namespace_uses(self) -> Vec<&'a NamespaceUse> {
         self.find(|named| &named.namespace_uses, b"")

@@ -76,7 +76,7 @@ fn unset_in_macros(cx: &mut Context<'_>) {
 fn yield_to_rivals(cx: &mut Context<'_>, branch: &Branch, test: &Test) {
     let (conditions, port) = (&cx.source.conditions, cx.file.port());
     let mut prefix = Vec::new();
-    for (directive, rival) in test.yields_to.iter().map(|&number| conditions.numbered(number)) {
+    for (directive, rival) in test.rivals(cx.options).iter().map(|&number| conditions.numbered(number)) {
         let may_hold = rival.names(|name| matches!(name, Predefined::Amd(name) if !port.unsets(name, rival)));
         if may_hold && !test.names(|name| port.keeps(name, test)) {
             prefix.push(format!("!({}) &&", condition_text(cx, directive, rival)));
@@ -114,23 +114,24 @@ fn note_choice(cx: &mut Context<'_>) {
     let Some(first) = alternatives.first() else { return };
     let is_switched =
         conditions.test(first).names(|name| matches!(name, Predefined::Amd(name) if name.is_switch()));
-    let (subject, message, advice) = match (reach_of(cx, first).is_live, is_switched) {
-        (true, _) => (
-            "AMD branches",
-            "the project's own branches for AMD are compiled in place of its CUDA code",
-            "to compile the CUDA code instead, translate with `--amd-port off`",
-        ),
-        (false, false) if cx.file.port() != Port::LeftOut => return,
-        (false, false) => (
-            "CUDA code",
-            "the project has an AMD port of its own, and its CUDA code is compiled instead",
-            "to compile the port, translate with `--amd-port on`",
-        ),
-        (false, true) => (
-            "CUDA code",
-            "the project has an AMD port of its own, and its CUDA code is compiled instead",
-            "to compile the port, or if your build defines this macro, translate with `--amd-port on`",
-        ),
-    };
+    let (subject, message, advice) =
+        match (reach_of(cx, first).is_live && cx.file.port() != Port::LeftOut, is_switched) {
+            (true, _) => (
+                "AMD branches",
+                "the project's own branches for AMD are compiled in place of its CUDA code",
+                "to compile the CUDA code instead, translate with `--amd-port off`",
+            ),
+            (false, false) if cx.file.port() != Port::LeftOut => return,
+            (false, false) => (
+                "CUDA code",
+                "the project has an AMD port of its own, and its CUDA code is compiled instead",
+                "to compile the port, translate with `--amd-port on`",
+            ),
+            (false, true) => (
+                "CUDA code",
+                "the project has an AMD port of its own, and its CUDA code is compiled instead",
+                "to compile the port, or if your build defines this macro, translate with `--amd-port on`",
+            ),
+        };
     cx.report(Code::AmdPort, first.directive.start + 1, subject, message.into(), advice);
 }

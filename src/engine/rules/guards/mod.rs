@@ -1,11 +1,12 @@
 //! Rules that make the translation take the `#if` branches that nvcc takes.
 
 pub mod amd_port;
+pub mod amd_warps;
 pub mod brought_headers;
-pub mod device_bodies;
-pub mod host_pass;
 pub mod lost_kernels;
 pub mod macros;
+pub mod other_side;
+pub mod pass_qualifiers;
 pub mod portable_branches;
 
 use crate::engine::preprocess::{Branch, Reach, directive_name};

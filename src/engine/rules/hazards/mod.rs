@@ -9,6 +9,8 @@ mod shared_memory;
 mod spin_waits;
 mod warp_width;
 
+pub use warp_width::follows_wavefront;
+
 pub const RULES: &[super::Rule] = &[
     (capability_tests::apply, "check its test of the compute capability"),
     (clocks::apply, "check its use of `clock`"),

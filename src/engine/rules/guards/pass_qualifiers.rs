@@ -1,0 +1,127 @@
+//! Marks for both sides the functions that are `__device__` in the device pass and the host's in the host pass.
+//!
+//! ```text
+//! #ifdef __CUDA_ARCH__                      #ifdef HIPIFY_CUDA_ARCH
+//! #define ANYWHERE __host__ __device__      #define ANYWHERE __host__ __device__
+//! #else                                     #else
+//! #define ANYWHERE                          #define ANYWHERE HIPIFY_HOST_DEVICE
+//! #endif                                    #endif
+//! ```
+//!
+//! Each of nvcc's passes skips the other side's calls. clang checks them too, and refuses those of such a function.
+
+use rustc_hash::FxHashSet;
+
+use super::{HEADER, reach_of};
+use crate::engine::lex::Kind;
+use crate::engine::preprocess::Branch;
+use crate::engine::rules::Context;
+use crate::engine::semantic::{Pass, PassMacro, PassQualifiers, Space};
+use crate::engine::translation::ChangeKind;
+
+const MARKER: &str = "HIPIFY_HOST_DEVICE";
+
+pub fn apply(cx: &mut Context<'_>) {
+    let has_pass_macros = || !cx.file.pass_macros(PassMacro::Qualifier).is_empty();
+    let conditions = &cx.source.conditions;
+    if conditions.outline.is_translated || (conditions.chains.is_empty() && !has_pass_macros()) {
+        return;
+    }
+    let (before, after) =
+        ([twins(cx), behind_qualifiers(cx)].concat(), [macros(cx), uses_of_macros(cx)].concat());
+    let is_on = |&at: &usize| !cx.source.controls.is_off(cx.tokens.range(at).start);
+    let [before, after] = [before, after].map(|places| places.into_iter().filter(is_on).collect::<Vec<_>>());
+    if !before.is_empty() || !after.is_empty() {
+        cx.need_header(HEADER);
+    }
+    before.into_iter().for_each(|at| cx.insert_before(at, format!("{MARKER} "), ChangeKind::Declaration));
+    after.into_iter().for_each(|at| cx.insert_after(at, format!(" {MARKER}"), ChangeKind::Declaration));
+}
+
+/// The token before the body of each definition of a macro that only functions take.
+fn macros(cx: &Context<'_>) -> Vec<usize> {
+    let tokens = cx.tokens;
+    (PassQualifiers::new(cx.source).marked_at_definitions.into_iter())
+        .filter(|found| cx.is_cuda_code(found.name))
+        .filter(|found| Space::spelled_in(tokens.words(found.body.clone())) != Space::HostAndDevice)
+        .map(|found| found.body.start - 1)
+        .collect()
+}
+
+/// Where any other such macro qualifies a function. Of a variable, the host has a copy of its own.
+fn uses_of_macros(cx: &Context<'_>) -> Vec<usize> {
+    let names = cx.file.pass_macros(PassMacro::Qualifier);
+    let uses = names.into_iter().flat_map(|name| cx.source.occurrences(name, 0..cx.tokens.len()));
+    let is_use = |&at: &usize| {
+        !cx.tokens.in_directive(at) || cx.source.macro_of(at).is_some_and(|found| found.body.contains(&at))
+    };
+    let uses = uses.filter(is_use).filter(|&at| cx.is_cuda_code(at) && declares_function(cx, at));
+    uses.map(|at| if cx.tokens.is_called(at) { cx.tokens.skip(at + 1) - 1 } else { at }).collect()
+}
+
+fn declares_function(cx: &Context<'_>, token: usize) -> bool {
+    let is_lambdas =
+        cx.tokens.kind_before(token) == Kind::Close(b']') && cx.tokens.kind(token + 1) != Kind::Word;
+    let declarator = || cx.syntax.declaration_at(token + 1)?.declarators().first().copied();
+    is_lambdas || cx.syntax.quietly(declarator).is_some_and(|declarator| declarator.parameters().is_some())
+}
+
+/// The first token after qualifiers that stand alone in a branch for the device pass.
+fn behind_qualifiers(cx: &Context<'_>) -> Vec<usize> {
+    let tokens = cx.tokens;
+    let is_words = |branch: &Branch| branch.body.clone().all(|at| tokens.kind(at) == Kind::Word);
+    let chains = cx.source.conditions.chains.iter().filter(|chain| chain.branches.iter().all(is_words));
+    let places = chains.filter_map(|chain| {
+        let is_marked = |branch: &&Branch| {
+            tokens.words(branch.body.clone()).any(|word| cx.resolver.means(word, b"__device__"))
+        };
+        let marked = || chain.branches.iter().filter(is_marked).map(|branch| reach_of(cx, branch));
+        let is_one_sided = marked().any(|reach| Pass::only(reach) == Some(Pass::Device))
+            && !marked().any(|reach| reach.is_in_host_pass);
+        Some(chain.endif.as_ref()?.end + 1).filter(|_| is_one_sided)
+    });
+    places.filter(|&next| !tokens.in_directive(next) && declares_function(cx, next - 1)).collect()
+}
+
+/// The names of the functions that each pass declares for its own side.
+fn twins(cx: &Context<'_>) -> Vec<usize> {
+    let tokens = cx.tokens;
+    let [on_device, on_host] = [Pass::Device, Pass::Host].map(|pass| {
+        let stretches = cx.source.conditions.stretches(tokens.len());
+        let code = stretches.filter(|stretch| Pass::only(cx.reach(stretch.start)) == Some(pass)).flatten();
+        let functions = code.filter_map(|at| Some((at, space_of_function_named(cx, at)?)));
+        functions.filter(|&(_, space)| (space == Space::Unmarked) == (pass == Pass::Host)).collect::<Vec<_>>()
+    });
+    let [device_names, host_names] = [&on_device, &on_host]
+        .map(|side| side.iter().map(|&(at, _)| tokens.word(at)).collect::<FxHashSet<_>>());
+    let is_twin = |at: usize| device_names.contains(tokens.word(at)) && host_names.contains(tokens.word(at));
+    let unmarked = on_device
+        .into_iter()
+        .chain(on_host)
+        .filter(|&(at, space)| space != Space::HostAndDevice && is_twin(at));
+    unmarked.map(|(at, _)| at).collect()
+}
+
+/// Where the function runs that a token declares without a `::`, unless it is a kernel.
+fn space_of_function_named(cx: &Context<'_>, name: usize) -> Option<Space> {
+    let tokens = cx.tokens;
+    let may_be_name =
+        (tokens.kind(name) == Kind::Word && tokens.is_called(name)) || tokens.word(name) == b"operator";
+    if !may_be_name || tokens.in_directive(name) || cx.syntax.function_at(name).is_some() {
+        return None;
+    }
+    let is_function = || {
+        let declarator = cx.syntax.quietly(|| cx.syntax.declarator_at(name));
+        declarator.is_some_and(|declarator| declarator.parameters().is_some())
+    };
+    let is_declared =
+        tokens.kind_before(name) != Kind::Scope && (tokens.word(name) == b"operator" || is_function());
+    let words = || {
+        tokens
+            .outermost(cx.syntax.statement_start(name)..name)
+            .filter(|&at| !tokens.in_directive(at))
+            .map(|at| tokens.word(at))
+    };
+    (is_declared && !words().any(|word| cx.resolver.means(word, b"__global__")))
+        .then(|| cx.resolver.space_of(words()))
+}
