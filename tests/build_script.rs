@@ -142,3 +142,33 @@ fn code_objects_follow_their_sources() {
     assert_eq!(build.code_objects().unwrap(), objects[1..]);
     assert!(!objects[0].exists());
 }
+
+#[test]
+#[ignore = "needs a HIP compiler"]
+fn rust_code_calls_the_runtime_by_cudas_names() {
+    if !is_with_compiler("rust_code_calls_the_runtime_by_cudas_names") {
+        return;
+    }
+    let caller = r#"
+        unsafe extern "C" { safe fn launch(); safe fn cudaDeviceSynchronize() -> i32; safe fn cudaSetDevice(device: i32) -> i32; }
+        fn main() { launch(); println!("{} {}", cudaDeviceSynchronize(), cudaSetDevice(9)); }
+    "#;
+    let kernel = "__global__ void k() {}\nextern \"C\" void launch() { k<<<1, 1>>>(); }\n";
+    let package = Package::new(&[("k/a.cu", kernel), ("main.rs", caller)]);
+    package
+        .build("k")
+        .cudart(true)
+        .arch("gfx90a")
+        .flag("-Xclang")
+        .flag("-fembed-bitcode=all")
+        .compile("kernels")
+        .unwrap();
+
+    let script = r#"
+        . "$("$0")/env" && rustc --edition 2024 main.rs -L out/_hipify/objects -L "$ROCM_PATH/lib" -l static=kernels \
+            -l static=cudart -l amdhip64 -l stdc++ -C "link-arg=$WAVEFRONT_LDFLAGS" && ./main
+    "#;
+    let mut shell = Command::new("sh");
+    shell.args(["-c", script]).arg(common::repository("tools/rocm-runtime")).current_dir(package.path(""));
+    assert_eq!(common::run(&mut shell).unwrap(), "0 101\n");
+}

@@ -36,7 +36,7 @@ fn main() {
 fn build(project: &Path, scratch: &Path) -> Result<(), Failed> {
     static SET_UP: OnceLock<Result<String, String>> = OnceLock::new();
     let set_up = r#"
-        rocm=$("$REPOSITORY/tools/rocm-runtime") && . "$rocm/env" && mkdir .git host
+        rocm=$("$REPOSITORY/tools/rocm-runtime" libhiprtc7) && . "$rocm/env" && mkdir .git host
         # This runtime needs a newer C library than the system's, so every program is linked for that one.
         for name in cc c++ gcc g++; do
             printf '#!/bin/sh\ncase "$*" in -v) exec %s -v;; esac\nexec %s "$@" %s\n' \

@@ -57,6 +57,14 @@ impl Targets {
         self.0.iter().map(String::as_str)
     }
 
+    /// Whether HIP gives one of these GPUs this compute capability, times 100. It says 9.4 for gfx942.
+    #[cfg(feature = "cli")]
+    pub fn report(&self, capability: u32) -> bool {
+        let start = format!("gfx{}", capability / 10);
+        let processors = self.iter().filter_map(|name| name.split(':').next());
+        processors.filter_map(|name| name.strip_prefix(&start)).any(|stepping| stepping.len() == 1)
+    }
+
     /// Each target alone.
     #[cfg(feature = "cli")]
     pub fn each(&self) -> impl Iterator<Item = Self> {

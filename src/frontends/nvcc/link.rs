@@ -134,6 +134,7 @@ impl Driver<'_> {
             let runtime = (!call.omits_runtime).then_some("cudart_static");
             terminal::tell(&toolkit.link_line(&self.host_compiler(Language::Cxx), runtime));
         }
+        words.extend(["-o", output].map(String::from));
         let mut words = self.runner.with_rocm_libraries(&words)?;
         // nvcc's own group makes the order of libraries free, and builds rely on it. Groups don't nest.
         if !words.iter().any(|word| word.contains("--start-group") || word.ends_with("-(")) {
@@ -148,7 +149,7 @@ impl Driver<'_> {
             if links_device_code { self.device_linker(&objects)? } else { self.compiler.command() };
         command.args(for_clang(&call.host).filter(|flag| !flag.starts_with("-O")));
         command.args(["-Wno-unused-command-line-argument", "-Wno-unknown-warning-option", "-x", "none"]);
-        self.run(command.args(words).args(["-o", output]))
+        self.run(command.args(words))
     }
 }
 

@@ -46,7 +46,7 @@ Environment:
 --dryrun prints the commands that would run.
 ";
 
-/// What `--list-gpu-arch` answers. Any of them may be given to `-arch`.
+/// What `--list-gpu-arch` answers, and older builds read in the help. Any of them may be given to `-arch`.
 const LISTED_ARCHS: [u32; 11] = [50, 52, 53, 60, 61, 62, 70, 72, 75, 80, 86];
 
 pub fn run(arguments: &[OsString]) -> Result<Exit> {
@@ -55,18 +55,26 @@ pub fn run(arguments: &[OsString]) -> Result<Exit> {
     let mut words = from_environment("NVCC_PREPEND_FLAGS");
     words.extend(as_text(arguments)?);
     words.extend(from_environment("NVCC_APPEND_FLAGS"));
-    let call = nvcc::parse(&words, &mut response_files::reader(Path::new("")))?;
+    let mut call = nvcc::parse(&words, &mut response_files::reader(Path::new("")))?;
+    let targets = Targets::of_this_machine().ok().flatten();
+    if let (Some(targets), Some(_)) = (&targets, Toolkit::active()) {
+        // A build that asked the GPU for its number meant `native`, not the NVIDIA GPU with that number.
+        call.cuda_archs.retain(|&arch| !targets.report(arch));
+    }
     let runner = Runner {
         config_file: None,
         cuda_arch: call.cuda_arch(Options::default().cuda_arch),
         prints_commands: call.is_verbose,
         is_dry_run: call.is_dry_run,
         hides_warnings: call.is_quiet,
-        unseen: format!("{:?} {:?}", call.amd_targets, Targets::of_this_machine().ok()),
+        unseen: format!("{:?} {targets:?}", call.amd_targets),
         as_given: None,
     };
     let answer = match call.phase {
-        Phase::Help => HELP.to_owned(),
+        Phase::Help => format!(
+            "{HELP}\nArchitectures:{}\n",
+            LISTED_ARCHS.map(|arch| format!("\n  'compute_{arch}', 'sm_{arch}'")).concat()
+        ),
         Phase::Version => version(&runner)?,
         Phase::List(prefix) => LISTED_ARCHS.iter().map(|arch| format!("{prefix}_{arch}\n")).collect(),
         _ => {

@@ -72,5 +72,7 @@ fn versions(engine: &Engine, rocm: &Rocm) -> Vec<(&'static str, &'static str, u3
     // They are released together.
     let thrust = found.iter().find(|(_, name, _)| *name == "THRUST_VERSION").map(|&(.., value)| value);
     found.extend(thrust.map(|value| ("cub/version.cuh", "CUB_VERSION", value)));
+    let as_cccl = |value: u32| value / 100_000 * 1_000_000 + value / 100 % 1000 * 1000 + value % 100;
+    found.extend(thrust.map(|value| ("cuda/std/version", "CCCL_VERSION", as_cccl(value))));
     found
 }

@@ -3,26 +3,33 @@
 use std::path::Path;
 
 use super::command::Runner;
-use super::{Libraries, Objects};
+use super::{Libraries, Objects, link_probe};
 use crate::error::Result;
 use crate::frontends::toolkit::Toolkit;
+use crate::load::Translator;
 use crate::toolchain::Compiler;
 
 impl Runner {
+    fn translator(&self) -> Result<Translator> {
+        self.config(None)?.translator(Path::new(""), &mut drop)
+    }
+
     pub fn libraries(&self) -> Result<Libraries> {
-        let translator = self.config(None)?.translator(Path::new(""), &mut drop)?;
-        Ok(Libraries::new(translator.engine()?.mappings()))
+        Ok(Libraries::new(self.translator()?.engine()?.mappings()))
     }
 
     /// A link's arguments with ROCm's libraries in place of CUDA's, and the folders to find them in.
     pub fn with_rocm_libraries(&self, words: &[String]) -> Result<Vec<String>> {
-        let mut replaced = self.libraries()?.replace(words);
+        let translator = self.translator()?;
+        let mappings = translator.engine()?.mappings();
+        let mut replaced = Libraries::new(mappings).replace(words);
         let toolkit =
             Toolkit::active().filter(|_| !words.iter().any(|word| word == "-r" || word == "-static"));
         // rustc copies a static runtime into its own archives, and then only the folder is left on the line.
         if replaced == words && !toolkit.as_ref().is_some_and(|toolkit| toolkit.is_searched_by(words)) {
             return Ok(replaced);
         }
+        replaced.extend(link_probe::answers(&replaced, mappings));
         let (objects, compiler) = (Objects::of_link(&replaced), Compiler::find().ok());
         let mut folders = compiler.as_ref().map(Compiler::library_folders).unwrap_or_default();
         replaced.extend(objects.use_roctx.then(|| "-lroctx64".into()));

@@ -10,6 +10,7 @@ mod host;
 mod identity;
 mod libraries;
 mod link;
+mod link_probe;
 mod objects;
 mod prelude;
 mod pytorch;

@@ -18,6 +18,8 @@ use crate::load::{Provider, Translator};
 use crate::toolchain::gcc::{Argument, Call};
 
 const IMPLICIT: &str = "hipify/implicit.h";
+/// Outside HIP, the rocThrust of ROCm 6 includes one of NVIDIA's headers and needs nothing from it. This folder has it.
+const FOR_THRUST: &str = "_hipify/for-thrust";
 
 /// A computed include may lead to a file with another.
 const MOST_PROBES: usize = 16;
@@ -93,8 +95,15 @@ impl Unit {
         if call.has(&["-E"]) {
             contents.files.insert(identity::PLACE.into(), identity::header(call, &contents, unseen));
         }
+        let reads_thrust_on_host = may_use_thrust && !call.is_hip();
+        contents
+            .files
+            .extend(reads_thrust_on_host.then(|| (format!("{FOR_THRUST}/cuda/__cccl_config"), Vec::new())));
         let top = cache::store(&contents)?;
         let mut call = builder.call(&top, false);
+        call.arguments.extend(
+            reads_thrust_on_host.then(|| Argument::Folder { rank: 3, path: format!("{top}/{FOR_THRUST}") }),
+        );
         call.arguments.extend(quieting);
         let files = builder.reach.files.into_iter();
         let originals = files.map(|(place, file)| (place, (file.location.spelled, file.is_system))).collect();

@@ -137,7 +137,11 @@ impl Invocation {
             // clang links the result, and can't read gcc's intermediate code.
             flags.extend(self.host.iter().filter(|flag| !flag.starts_with("-flto")).cloned());
         }
-        flags.extend(self.common.iter().cloned());
+        // CMake's FindCUDA defines what nvcc defines anyway, and ROCm's headers would take clang for nvcc.
+        let is_nvccs_own = |flag: &&String| {
+            ["-D__CUDACC__", "-D__NVCC__"].contains(&flag.split('=').next().unwrap_or_default())
+        };
+        flags.extend(self.common.iter().filter(|flag| !is_nvccs_own(flag)).cloned());
         let named = self.host.iter().rev().find_map(|flag| flag.strip_prefix("-std="));
         if language != Language::C {
             flags.push(format!("-std={}", at_least_17(self.standard.as_deref().or(named))));
