@@ -14,6 +14,9 @@ use common::{ARCHS, Rocm, files_under, releases, repository, run};
 
 const STRICT: [&str; 4] = ["-Wall", "-Wextra", "-Werror", "-fsyntax-only"];
 
+/// GPUs for which only the headers are compiled.
+const NEWER_ARCHS: [&str; 3] = ["gfx950", "gfx1151", "gfx1201"];
+
 fn headers() -> Vec<PathBuf> {
     let root = repository("include");
     let headers: Vec<PathBuf> = files_under(&root).into_iter().map(|name| root.join(name)).collect();
@@ -75,7 +78,9 @@ fn all_compile_together() {
     for rocm in releases().into_iter().map(Rocm::get) {
         compilers.push(with(rocm.hipcc(ARCHS[0]), &["--offload-host-only"], &source));
         let archs = if rocm.is_tested_in_full() { &ARCHS[..] } else { &ARCHS[..1] };
-        for &arch in archs {
+        // The clang of ROCm 6.4 doesn't know gfx950.
+        let newer = if rocm.release == "6.4" { &[] } else { &NEWER_ARCHS[..] };
+        for &arch in archs.iter().chain(newer) {
             // gfx942 has 64 lanes like gfx90a, so it can take the other settings.
             let settings: &[&str] =
                 if arch == "gfx942" { &["-DHIPIFY_WARP_NATIVE=1", "-std=c++20"] } else { &[] };
@@ -104,4 +109,23 @@ fn none_breaks_a_host_file_that_gcc_builds() {
         }
     }
     assert_all_compile(compilers);
+}
+
+/// What AMD's change log announces for ROCm 10.2, put over the newest headers that can be had.
+#[test]
+#[ignore = "needs gcc, g++ and ROCm's headers"]
+fn the_host_api_survives_a_later_hip() {
+    let work = TempDir::new().unwrap();
+    let later = work.path().join("later.h");
+    let announced = "#define __HIP_PLATFORM_AMD__\n#include <hip/hip_runtime_api.h>\n#include <hip/hip_version.h>\n\
+        #undef HIP_VERSION_MINOR\n#define HIP_VERSION_MINOR 17\n#define hipMemAdvise hipMemAdvise_v2\n";
+    fs::write(&later, announced).unwrap();
+    let headers = ["memory.h", "driver_memory.h", "launch_config.h"];
+    let headers = headers.map(|name| repository("include/hipify/host_api").join(name));
+    let compilers = [("gcc", "later.c"), ("g++", "later.cpp")].map(|(compiler, name)| {
+        let mut gcc = with(Command::new(compiler), &[], &source_including(&headers, work.path(), name));
+        gcc.arg("-include").arg(&later).arg("-isystem").arg(Rocm::get("7.2").include());
+        gcc
+    });
+    assert_all_compile(compilers.into());
 }

@@ -174,7 +174,8 @@ fn proof(mappings: &[Mapping], release: &str) -> Proof {
 #[ignore = "needs the HIP compiler"]
 fn every_target_exists() {
     let mut mappings = Mapping::all();
-    // PyTorch's headers are not part of ROCm.
+    // Debian has no hipTensor, and PyTorch's headers are not part of ROCm.
+    mappings.retain(|mapping| mapping.file.library != "tensor");
     mappings.retain(|mapping| !matches!(mapping.file.when, Some(Layer::Torch | Layer::TorchV1)));
     let ours = files_under(&repository("include"));
     let headers = UMBRELLAS

@@ -4,7 +4,9 @@ use crate::engine::mapping::Layer;
 use crate::engine::version::Version;
 
 pub const OLDEST_ROCM: Version = Version::new(6, 0);
-pub const NEWEST_ROCM: Version = Version::new(7, 2);
+/// The newest release whose headers the tests compile against.
+pub const DEFAULT_ROCM: Version = Version::new(7, 2);
+pub const NEWEST_ROCM: Version = Version::new(10, 1);
 
 /// How wide a warp is in the translated code.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -79,7 +81,7 @@ impl Default for Options {
         Self {
             cuda_arch: 800,
             cuda_version: Version::new(12, 0),
-            rocm: NEWEST_ROCM,
+            rocm: DEFAULT_ROCM,
             warp: Warp::default(),
             amd_port: AmdPort::default(),
             launch: LaunchStyle::default(),

@@ -85,6 +85,7 @@ fn facts(entry: &Entry<'_>, mappings: &Mappings) -> Vec<(&'static str, String)> 
     for (index, wrapper) in &entry.wrap {
         add("call", Some(format!("argument {} is wrapped in {wrapper}(...)", index + 1)));
     }
+    add("translated for", entry.later.map(|release| format!("ROCm {release} and later")));
     add("since", entry.since.map(|release| format!("ROCm {release}")));
     add("removed", entry.until.map(|release| format!("in ROCm {release}")));
     add("value", entry.values.map(|(cuda, hip)| format!("{cuda} in CUDA, {hip} in HIP")));

@@ -4,6 +4,7 @@
 mod common;
 mod cudnn;
 mod host_api;
+mod libhipcxx;
 mod linear_algebra;
 mod nvml;
 mod nvtx;

@@ -10,10 +10,20 @@ import missing_names
 import rules
 from derive import Library
 from history import History
-from releases import GENERATED, HERE, REPOSITORY, STATUSES, WRAPPERS, Release, cuda_releases, rocm_releases
+from releases import (
+    GENERATED,
+    HERE,
+    REPOSITORY,
+    STATUSES,
+    WRAPPERS,
+    Release,
+    cuda_releases,
+    later_release,
+    rocm_releases,
+)
 from render import render
 from statuses import Status, render_header
-from table import Table, missing_statuses, table
+from table import Table, later_names, missing_statuses, table
 
 
 def derive(folder: str, cuda: list[Release], rocm: list[Release], types: dict[str, str]) -> list[Library]:
@@ -45,16 +55,18 @@ def report_unknown_headers(cuda: list[Release]) -> None:
 
 def main() -> None:
     cuda, rocm = cuda_releases(), rocm_releases()
+    later = derive("libraries", cuda, [later_release(rocm[0]), *rocm], {})
     history = History(rocm)
     types: dict[str, str] = {}
     statuses: dict[str, Status] = {}
-    for folder in ("libraries", "layers"):
-        tables = [(library, table(library, history)) for library in derive(folder, cuda, rocm, types)]
-        for library, entries in tables:
-            write(library.rules.file, f"{folder}/{library.rules.file}", entries)
-            statuses |= missing_statuses(library)
-        if folder == "libraries":
-            missing_names.write_headers(tables)
+    tables = [(library, table(library, history)) for library in derive("libraries", cuda, rocm, types)]
+    for (library, entries), then in zip(tables, later, strict=True):
+        entries["later"] = later_names(library, then, history) | entries.get("later", {})
+        write(library.rules.file, f"libraries/{library.rules.file}", entries)
+        statuses |= missing_statuses(library)
+    missing_names.write_headers(tables)
+    for layer in derive("layers", cuda, rocm, types):
+        write(layer.rules.file, f"layers/{layer.rules.file}", table(layer, history))
     (REPOSITORY / "include" / WRAPPERS / STATUSES).write_text(render_header(statuses))
     write("cub.toml", "cub.toml", cccl.cub(cuda, rocm))
     write("thrust.toml", "thrust.toml", cccl.thrust(cuda, rocm))

@@ -18,11 +18,21 @@ INTRODUCED = HERE / "rules" / "introduced.toml"
 FIRST_RELEASE = "6.0"
 
 
+def _listed(file: str) -> dict[str, str]:
+    listed = tomllib.loads((HERE / "rules" / file).read_text())
+    return {name: release for release, names in listed.items() for name in names.split()}
+
+
 class History:
     def __init__(self, rocm: list[Release]) -> None:
         self._newest, self._oldest = rocm[0], rocm[-1]
-        listed = tomllib.loads(INTRODUCED.read_text())
-        self._documented = {name: release for release, names in listed.items() for name in names.split()}
+        self._documented = _listed(INTRODUCED.name) | _listed("first_seen.toml")
+        self._announced = _listed("announced.toml")
+
+    def later(self, name: str) -> str:
+        """The first release known to have a name that the newest one lacks."""
+        releases = (release for pattern, release in self._announced.items() if fnmatch(name, pattern))
+        return str(next(releases, SETTINGS["rocm"]["later"]["release"]))
 
     def since(self, name: str, wrapped: str | None = None) -> str | None:
         """The first release that has this name, or the one that it wraps; None for all that we serve."""

@@ -46,8 +46,6 @@ class Header:
     names: set[str]
     # Translated types, and the enumerations that have a translated member.
     twins: dict[str, Twin]
-    # Missing names that one of the includes declares.
-    inherited: set[str] = field(default_factory=set)
 
     def _translate(self, text: str, line: Line) -> str:
         def replace(reference: re.Match[str]) -> str:
@@ -55,9 +53,9 @@ class Header:
             if name in self.twins:
                 line.twins.append(self.twins[name])
                 return self.twins[name].spelling
-            if name in self.names or name in self.inherited:
+            if name in self.names:
                 is_pointed_to = text[reference.end() :].startswith(" *") and self._is_record(name)
-                line.after += [] if is_pointed_to or name in self.inherited else [name]
+                line.after += [] if is_pointed_to else [name]
                 return PREFIX + name
             if STANDARD.fullmatch(name):
                 return name
@@ -141,7 +139,8 @@ class Header:
                 return lines
             self.names = set(lines)
 
-    def write(self) -> None:
+    def write(self) -> dict[str, Twin]:
+        """Gives the names that it declares, for a header that includes this one."""
         lines = self._lines()
         since: dict[str, str] = {}
         by_release: dict[str, list[str]] = defaultdict(list)
@@ -174,6 +173,7 @@ class Header:
                 "#endif",
             ]
         (FOLDER / f"{self.stem}.h").write_text("\n".join([*text, "", "#endif", "#endif", ""]))
+        return {name: Twin(PREFIX + name, since=release) for name, release in since.items()}
 
 
 def _include(header: str) -> str:

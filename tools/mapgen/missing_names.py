@@ -50,10 +50,11 @@ def write_headers(tables: list[tuple[Library, Table]]) -> None:
         # The types of pointers to the driver's functions are many, and few files need them.
         pointers = {name for name in names if name.startswith("PFN_")}
         stem, title = table["library"], table["title"]
-        main = Header(stem, title, installed, library.rules.includes, cuda, names - pointers, twins)
-        main.write()
+        declared = Header(
+            stem, title, installed, library.rules.includes, cuda, names - pointers, twins
+        ).write()
         if pointers:
             # Only HIP's header for kernels has the type of a texture reference.
             plain = {name: twin for name, twin in twins.items() if twin.spelling != "hipTexRef"}
             includes = [f"hipify/missing/{stem}.h"]
-            Header(f"{stem}_pointers", title, installed, includes, cuda, pointers, plain, main.names).write()
+            Header(f"{stem}_pointers", title, installed, includes, cuda, pointers, declared | plain).write()

@@ -1,10 +1,12 @@
 """The declarations of each CUDA and ROCm release that rules/releases.toml names."""
 
+import re
 import subprocess
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 
+import bindings
 from cuda_headers import include_folder
 from declarations import Declarations
 from scan import scan
@@ -63,3 +65,13 @@ def rocm_releases() -> list[Release]:
     folders = {name: rocm_sdk(name) / "usr" / "include" for name in SETTINGS["rocm"]["releases"]}
     units = SETTINGS["rocm"]["units"]
     return [Release(name, at, _scan_units(at, units) | _supplied(at)) for name, at in folders.items()]
+
+
+def later_release(newest: Release) -> Release:
+    """What the bindings add to the newest release. It also gives that one its unpackaged libraries."""
+    settings = SETTINGS["rocm"]["later"]
+    declared = bindings.read(settings["wheels"])
+    known = set(re.findall(r"\w+", (newest.folder.parent / "bin" / "hipify-perl").read_text()))
+    unpackaged = {name: d for name, d in declared.items() if d.header in settings["unpackaged"]}
+    newest.declarations |= {name: d for name, d in unpackaged.items() if name in known or d.is_tag}
+    return Release(settings["release"], newest.folder, declared | newest.declarations)

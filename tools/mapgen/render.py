@@ -17,6 +17,7 @@ TABLES = [
     "notes",
     "since",
     "until",
+    "later",
     "values",
     "renumbered",
 ]

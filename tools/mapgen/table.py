@@ -104,3 +104,12 @@ def table(library: Library, history: History) -> Table:
         derived["compat"][header] |= names
     written = {key: entries for key, entries in copy.items() if key != "compat"}
     return copy | {key: entries | written.get(key, {}) for key, entries in derived.items()}
+
+
+def later_names(library: Library, later: Library, history: History) -> dict[str, list[str]]:
+    """The names that only a later release has twins for, each with that release and its twin."""
+    added = later.names.keys() - library.names.keys() - later.mismatches.keys()
+    twins = {
+        name: later.names[name] for name in added if later.names[name] not in library.rocm[0].declarations
+    }
+    return {name: [history.later(twin), twin] for name, twin in twins.items()}

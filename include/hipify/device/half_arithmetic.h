@@ -97,11 +97,11 @@ HIPIFY_PORTABLE __hip_bfloat162 narrow_fma(__hip_bfloat162 a, __hip_bfloat162 b,
   HIPIFY_NARROW_ARITHMETIC(T, ) \
   HIPIFY_NARROW_ARITHMETIC(Pair, 2) \
   HIPIFY_INTRINSIC Pair hipify_hcmadd(Pair a, Pair b, Pair c) { \
-    const Pair partial = hipify_hfma2(Pair(a.x, a.x), b, c); \
-    return hipify_hfma2(Pair(__hneg(a.y), a.y), __lowhigh2highlow(b), partial); \
+    const Pair partial = hipify_hfma2(Pair{a.x, a.x}, b, c); \
+    return hipify_hfma2(Pair{__hneg(a.y), a.y}, __lowhigh2highlow(b), partial); \
   } \
   HIPIFY_INTRINSIC T hipify_htanh(T a) { return __float2##name(::tanhf(__##name##2float(a))); } \
-  HIPIFY_INTRINSIC Pair hipify_h2tanh(Pair a) { return Pair(hipify_htanh(a.x), hipify_htanh(a.y)); }
+  HIPIFY_INTRINSIC Pair hipify_h2tanh(Pair a) { return Pair{hipify_htanh(a.x), hipify_htanh(a.y)}; }
 
 HIPIFY_NARROW_FAMILY(half, __half, __half2)
 HIPIFY_NARROW_FAMILY(bfloat16, __hip_bfloat16, __hip_bfloat162)

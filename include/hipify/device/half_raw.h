@@ -5,7 +5,19 @@
 
 #include "fp16.h"
 
+#include <hip/hip_version.h>
+
 #ifdef __cplusplus
+// HIP has these from ROCm 6.2. For a host compiler, bf16_host.h defines them.
+#if defined(__HIP__) && HIP_VERSION_MAJOR == 6 && HIP_VERSION_MINOR < 2
+struct __hip_bfloat16_raw {
+  unsigned short x;
+};
+struct alignas(4) __hip_bfloat162_raw {
+  unsigned short x, y;
+};
+#endif
+
 // Being one of HIP's, it converts to __half wherever that does.
 struct hipify_half_raw : __half_raw {
   hipify_half_raw() = default;

@@ -11,7 +11,20 @@ HIPIFY_INTRINSIC int hipify_popcll(unsigned long long x) { return __builtin_popc
 HIPIFY_INTRINSIC int hipify_ffs(int x) { return __builtin_ffs(x); }
 HIPIFY_INTRINSIC int hipify_ffsll(long long x) { return __builtin_ffsll(x); }
 HIPIFY_INTRINSIC unsigned hipify_umul24(unsigned a, unsigned b) { return (a & 0xffffff) * (b & 0xffffff); }
-HIPIFY_INTRINSIC unsigned hipify_fns(unsigned mask, unsigned base, int offset) { return __fns(mask, base, offset); }
+
+// The place of the offset-th set bit, counted up or down from `base` inclusive. ROCm 6.2 lacks it.
+HIPIFY_INTRINSIC unsigned hipify_fns(unsigned mask, unsigned base, int offset) {
+  base &= 31;
+  if (offset == 0) return mask >> base & 1 ? base : ~0u;
+  const unsigned wanted = offset > 0 ? unsigned(offset) : -unsigned(offset);
+  const unsigned ahead = offset > 0 ? mask >> base : __builtin_bitreverse32(mask) >> (31 - base);
+  if (wanted > unsigned(__builtin_popcount(ahead))) return ~0u;
+  unsigned distance = 0;
+  for (unsigned step = 16; step; step /= 2) {
+    if (unsigned(__builtin_popcount(ahead & ((1u << (distance + step)) - 1))) < wanted) distance += step;
+  }
+  return offset > 0 ? base + distance : base - distance;
+}
 
 // HIP's overflows where the operands are far apart.
 HIPIFY_INTRINSIC unsigned hipify_sad(int a, int b, unsigned sum) {

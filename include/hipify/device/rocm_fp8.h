@@ -3,7 +3,7 @@
 #ifndef HIPIFY_DEVICE_ROCM_FP8_H
 #define HIPIFY_DEVICE_ROCM_FP8_H
 
-#if defined(__HIP__)
+#if defined(__HIP__) && __has_include(<hip/hip_fp8.h>)
 #include "bf16.h"
 
 #define float2(...) HIPIFY_VECTOR_CALL(float2, __VA_ARGS__)

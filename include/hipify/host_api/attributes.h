@@ -13,6 +13,7 @@
 static inline hipError_t hipify_get_attribute(int* value, hipDeviceAttribute_t attribute, int device) {
   const size_t place = (size_t)attribute - HIPIFY_FIRST_PROPERTY;
   hipDeviceProp_t properties;
+  if (HIPIFY_IS_MISSING(attribute)) return hipErrorNotSupported;
   if (!value || place > sizeof properties - sizeof *value) return hipDeviceGetAttribute(value, attribute, device);
   const hipError_t status = hipGetDeviceProperties(&properties, device);
   if (status == hipSuccess) memcpy(value, (char*)&properties + place, sizeof *value);

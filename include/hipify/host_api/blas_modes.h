@@ -3,7 +3,6 @@
 #ifndef HIPIFY_HOST_API_BLAS_MODES_H
 #define HIPIFY_HOST_API_BLAS_MODES_H
 
-#include "../missing/enumerators.h"
 #include "blas.h"
 #include "emulation.h"
 

@@ -3,6 +3,7 @@
 #ifndef HIPIFY_HOST_API_COMMON_H
 #define HIPIFY_HOST_API_COMMON_H
 
+#include "../missing/enumerators.h"
 #include "../toolkit.h"
 
 #include <hip/hip_runtime_api.h>

@@ -5,8 +5,9 @@
 #include "common.h"
 
 static inline hipError_t hipify_after_hint(hipError_t before, hipError_t status, int attribute, void* answer, size_t size) {
-  const int cooperative = 2;  // the one attribute that is no hint
-  if (status != hipErrorInvalidValue || attribute == cooperative) return status;
+  const int cooperative = 2, cluster = 4;  // the attributes that are no hints
+  if (HIPIFY_IS_MISSING(attribute)) return hipErrorNotSupported;
+  if (status != hipErrorInvalidValue || attribute == cooperative || attribute == cluster) return status;
   if (answer) memset(answer, 0, size);
   return hipify_forget_failure(before);
 }

@@ -9,6 +9,7 @@
 
 template <class Kernel>
 hipError_t hipify_FuncSetAttribute(Kernel* kernel, hipFuncAttribute attribute, int value) {
+  if (HIPIFY_IS_MISSING(attribute)) return hipErrorNotSupported;
   return hipFuncSetAttribute((const void*)kernel, attribute, value);
 }
 

@@ -2,7 +2,6 @@
 #ifndef HIPIFY_HOST_API_LAUNCH_CONFIG_H
 #define HIPIFY_HOST_API_LAUNCH_CONFIG_H
 
-#include "../missing/enumerators.h"
 #include "common.h"
 #include "grid_limit.h"
 
@@ -51,7 +50,7 @@ typedef struct hipify_LaunchConfig_t {
   unsigned numAttrs;
 } hipify_LaunchConfig_t;
 
-// Of the attributes, only `cooperative` changes what a kernel may do. The others are hints.
+// Of the attributes, only `cooperative` and a cluster change what a kernel may do. The others are hints.
 static inline hipError_t hipify_LaunchKernelExC(const hipify_LaunchConfig_t* config, const void* kernel,
                                                 void** arguments) {
   const int cooperative = 2;  // hipLaunchAttributeCooperative, which ROCm has from 6.2
@@ -59,6 +58,13 @@ static inline hipError_t hipify_LaunchKernelExC(const hipify_LaunchConfig_t* con
   for (unsigned i = 0; i < config->numAttrs; ++i) {
     if (HIPIFY_IS_MISSING(config->attrs[i].id)) return hipErrorNotSupported;
   }
+#if HIPIFY_ROCM_AT_LEAST(7, 3)
+  const int cluster = 4;  // hipLaunchAttributeClusterDimension
+  // Later releases have clusters on some GPUs, and HIP says whether this one does. Its structures are like ours.
+  for (unsigned i = 0; i < config->numAttrs; ++i) {
+    if (config->attrs[i].id == cluster) return hipLaunchKernelExC((const hipLaunchConfig_t*)config, kernel, arguments);
+  }
+#endif
   for (unsigned i = 0; i < config->numAttrs; ++i) {
     if (config->attrs[i].id == cooperative && config->attrs[i].val.cooperative) {
       return hipLaunchCooperativeKernel(kernel, config->gridDim, config->blockDim, arguments,

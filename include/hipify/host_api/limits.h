@@ -8,6 +8,7 @@
 HIPIFY_PROCESS_WIDE size_t hipify_printf_room = 1 << 20;
 
 static inline hipError_t hipify_set_limit(enum hipLimit_t limit, size_t bytes) {
+  if (HIPIFY_IS_MISSING(limit)) return hipErrorNotSupported;
   if (limit == hipLimitPrintfFifoSize) {
     hipify_printf_room = bytes;
     return hipSuccess;
@@ -25,6 +26,7 @@ static inline hipError_t hipify_set_limit(enum hipLimit_t limit, size_t bytes) {
 #define hipDeviceSetLimit hipify_set_limit
 
 static inline hipError_t hipify_get_limit(size_t* bytes, enum hipLimit_t limit) {
+  if (HIPIFY_IS_MISSING(limit)) return hipErrorNotSupported;
   if (limit != hipLimitPrintfFifoSize || !bytes) return hipDeviceGetLimit(bytes, limit);
   *bytes = hipify_printf_room;
   return hipSuccess;

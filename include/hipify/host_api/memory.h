@@ -8,9 +8,19 @@ static inline int hipify_device_at(hipMemLocation location) {
   return location.type == hipMemLocationTypeDevice ? location.id : hipCpuDeviceId;
 }
 
+// From ROCm 10.2, whose HIP is 7.17, hipMemAdvise takes a location unless the build asks for the older form.
+static inline hipError_t hipify_advise(const void* start, size_t size, hipMemoryAdvise advice, int device) {
+#if HIPIFY_ROCM_AT_LEAST(7, 17)
+  const hipMemLocation location = {device == hipCpuDeviceId ? hipMemLocationTypeHost : hipMemLocationTypeDevice, device};
+  return hipMemAdvise_v2(start, size, advice, location);
+#else
+  return hipMemAdvise(start, size, advice, device);
+#endif
+}
+
 static inline hipError_t hipify_MemAdvise_v2(const void* start, size_t size, hipMemoryAdvise advice,
                                              hipMemLocation location) {
-  return hipMemAdvise(start, size, advice, hipify_device_at(location));
+  return hipify_advise(start, size, advice, hipify_device_at(location));
 }
 
 // It is only a hint, and HIP can't move every kind of managed memory on every system.
@@ -64,7 +74,7 @@ static inline hipError_t hipify_Memcpy3DPeerAsync(const hipMemcpy3DPeerParms* co
 #ifdef __cplusplus
 
 inline hipError_t hipify_MemAdvise(const void* start, size_t size, hipMemoryAdvise advice, int device) {
-  return hipMemAdvise(start, size, advice, device);
+  return hipify_advise(start, size, advice, device);
 }
 
 inline hipError_t hipify_MemAdvise(const void* start, size_t size, hipMemoryAdvise advice, hipMemLocation location) {
@@ -88,7 +98,7 @@ hipError_t hipify_HostGetDevicePointer(T** device, void* host, unsigned flags) {
 #else
 
 #define hipify_MemAdvise(start, size, advice, where) \
-  _Generic((where), hipMemLocation: hipify_MemAdvise_v2, default: hipMemAdvise)(start, size, advice, where)
+  _Generic((where), hipMemLocation: hipify_MemAdvise_v2, default: hipify_advise)(start, size, advice, where)
 #define hipify_MemPrefetchAsync(start, size, where, ...)                                     \
   _Generic((where), hipMemLocation: hipify_MemPrefetchAsync_v2, default: hipify_prefetch)(     \
       start, size, where, __VA_ARGS__)

@@ -33,6 +33,17 @@
 #define HIPIFY_SPARSE_VER_PATCH 0
 #define HIPIFY_SPARSE_VERSION 12000
 
+// Releases of cuTENSOR and cuSPARSELt with the API that hipTensor and hipSPARSELt have.
+#define HIPIFY_TENSOR_MAJOR 2
+#define HIPIFY_TENSOR_MINOR 0
+#define HIPIFY_TENSOR_PATCH 0
+#define HIPIFY_TENSOR_VERSION 20000
+
+#define HIPIFY_SPARSELT_VER_MAJOR 0
+#define HIPIFY_SPARSELT_VER_MINOR 6
+#define HIPIFY_SPARSELT_VER_PATCH 0
+#define HIPIFY_SPARSELT_VERSION 600
+
 // The CCCL release that rocThrust, and hipCUB with it, follows in ROCm 7.2 and 6.4.
 #define HIPIFY_CUB_MAJOR_VERSION 2
 #define HIPIFY_CUB_MINOR_VERSION (HIP_VERSION_MAJOR >= 7 ? 8 : 5)

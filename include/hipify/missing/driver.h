@@ -152,8 +152,6 @@ typedef hipify_missing_CUdevprop_v1 hipify_missing_CUdevprop;
 typedef unsigned hipify_missing_CUevent_flags_enum;
 typedef enum hipify_missing_CUevent_sched_flags_enum { hipify_missing_CU_EVENT_SCHED_AUTO = 0, hipify_missing_CU_EVENT_SCHED_SPIN = 1, hipify_missing_CU_EVENT_SCHED_YIELD = 2, hipify_missing_CU_EVENT_SCHED_BLOCKING_SYNC = 4 } hipify_missing_CUevent_sched_flags_enum;
 typedef hipify_missing_CUevent_sched_flags_enum hipify_missing_CUevent_sched_flags;
-typedef unsigned hipify_missing_CUevent_wait_flags;
-typedef unsigned hipify_missing_CUevent_wait_flags_enum;
 typedef enum hipify_missing_CUexecAffinityType_enum { hipify_missing_CU_EXEC_AFFINITY_TYPE_SM_COUNT = 0, hipify_missing_CU_EXEC_AFFINITY_TYPE_MAX = 1 } hipify_missing_CUexecAffinityType_enum;
 typedef hipify_missing_CUexecAffinityType_enum hipify_missing_CUexecAffinityType;
 struct hipify_missing_CUexecAffinitySmCount_st { unsigned int val; };
@@ -651,6 +649,11 @@ HIPIFY_MISSING_FUNCTION(hipify_missing_cuTexRefGetMipmapLevelClamp, 3, hipError_
 
 #if HIPIFY_ROCM_AT_LEAST(6, 1)
 typedef hipError_t (*hipify_missing_CUgraphRecaptureCallback)(void *, hipGraphNode_t, const hipGraphNodeParams *, const hipGraphNodeParams *, hipify_missing_CUgraphRecaptureStatus);
+#endif
+
+#if HIPIFY_ROCM_AT_LEAST(6, 3)
+typedef unsigned hipify_missing_CUevent_wait_flags;
+typedef unsigned hipify_missing_CUevent_wait_flags_enum;
 #endif
 
 #if HIPIFY_ROCM_AT_LEAST(6, 4)

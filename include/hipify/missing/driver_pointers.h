@@ -457,12 +457,6 @@ typedef hipError_t (*hipify_missing_PFN_cuLaunchHostFunc_v13010_ptsz)(hipStream_
 typedef hipError_t (*hipify_missing_PFN_cuLaunchKernel_v4000)(hipFunction_t, unsigned int, unsigned int, unsigned int, unsigned int, unsigned int, unsigned int, unsigned int, hipStream_t, void **, void **);
 typedef hipify_missing_PFN_cuLaunchKernel_v4000 hipify_missing_PFN_cuLaunchKernel;
 typedef hipError_t (*hipify_missing_PFN_cuLaunchKernel_v7000_ptsz)(hipFunction_t, unsigned int, unsigned int, unsigned int, unsigned int, unsigned int, unsigned int, unsigned int, hipStream_t, void **, void **);
-typedef hipError_t (*hipify_missing_PFN_cuLinkComplete_v5050)(hipLinkState_t, void **, size_t *);
-typedef hipify_missing_PFN_cuLinkComplete_v5050 hipify_missing_PFN_cuLinkComplete;
-typedef hipError_t (*hipify_missing_PFN_cuLinkCreate_v6050)(unsigned int, hipJitOption *, void **, hipLinkState_t *);
-typedef hipify_missing_PFN_cuLinkCreate_v6050 hipify_missing_PFN_cuLinkCreate;
-typedef hipError_t (*hipify_missing_PFN_cuLinkDestroy_v5050)(hipLinkState_t);
-typedef hipify_missing_PFN_cuLinkDestroy_v5050 hipify_missing_PFN_cuLinkDestroy;
 typedef hipError_t (*hipify_missing_PFN_cuLogicalEndpointAddDevice_v13030)(hipify_missing_CUlogicalEndpointId, hipDevice_t);
 typedef hipError_t (*hipify_missing_PFN_cuLogicalEndpointBindAddr_v13030)(hipify_missing_CUlogicalEndpointId, hipDevice_t, uint64_t, void *, uint64_t, unsigned long long);
 typedef hipError_t (*hipify_missing_PFN_cuLogicalEndpointBindMem_v13030)(hipify_missing_CUlogicalEndpointId, hipDevice_t, uint64_t, hipMemGenericAllocationHandle_t, uint64_t, uint64_t, unsigned long long);
@@ -794,8 +788,6 @@ typedef hipify_missing_PFN_cuStreamBeginCapture_v10010 hipify_missing_PFN_cuStre
 typedef hipError_t (*hipify_missing_PFN_cuStreamBeginCaptureToCig_v13010)(hipStream_t, hipify_missing_CUstreamCigCaptureParams *);
 typedef hipError_t (*hipify_missing_PFN_cuStreamBeginCaptureToCig_v13010_ptsz)(hipStream_t, hipify_missing_CUstreamCigCaptureParams *);
 typedef hipError_t (*hipify_missing_PFN_cuStreamBeginCapture_v10010_ptsz)(hipStream_t, hipStreamCaptureMode);
-typedef hipError_t (*hipify_missing_PFN_cuStreamBeginRecaptureToGraph_v13030)(hipStream_t, hipStreamCaptureMode, hipGraph_t, hipify_missing_CUgraphRecaptureCallback, void *);
-typedef hipError_t (*hipify_missing_PFN_cuStreamBeginRecaptureToGraph_v13030_ptsz)(hipStream_t, hipStreamCaptureMode, hipGraph_t, hipify_missing_CUgraphRecaptureCallback, void *);
 typedef hipError_t (*hipify_missing_PFN_cuStreamCopyAttributes_v11000)(hipStream_t, hipStream_t);
 typedef hipify_missing_PFN_cuStreamCopyAttributes_v11000 hipify_missing_PFN_cuStreamCopyAttributes;
 typedef hipError_t (*hipify_missing_PFN_cuStreamCopyAttributes_v11000_ptsz)(hipStream_t, hipStream_t);
@@ -977,6 +969,8 @@ typedef hipError_t (*hipify_missing_PFN_cuGraphNodeGetParams_v13020)(hipGraphNod
 typedef hipError_t (*hipify_missing_PFN_cuGraphNodeSetParams_v12020)(hipGraphNode_t, hipGraphNodeParams *);
 typedef hipify_missing_PFN_cuGraphNodeSetParams_v12020 hipify_missing_PFN_cuGraphNodeSetParams;
 typedef hipError_t (*hipify_missing_PFN_cuGraphNodeSetParams_v13040)(hipGraphNode_t, hipGraphNodeParams *);
+typedef hipError_t (*hipify_missing_PFN_cuStreamBeginRecaptureToGraph_v13030)(hipStream_t, hipStreamCaptureMode, hipGraph_t, hipify_missing_CUgraphRecaptureCallback, void *);
+typedef hipError_t (*hipify_missing_PFN_cuStreamBeginRecaptureToGraph_v13030_ptsz)(hipStream_t, hipStreamCaptureMode, hipGraph_t, hipify_missing_CUgraphRecaptureCallback, void *);
 #endif
 
 #if HIPIFY_ROCM_AT_LEAST(6, 2)
@@ -1015,6 +1009,15 @@ typedef hipError_t (*hipify_missing_PFN_cuStreamUpdateCaptureDependencies_v12030
 typedef hipify_missing_PFN_cuStreamUpdateCaptureDependencies_v12030 hipify_missing_PFN_cuStreamUpdateCaptureDependencies;
 typedef hipError_t (*hipify_missing_PFN_cuStreamUpdateCaptureDependencies_v12030_ptsz)(hipStream_t, hipGraphNode_t *, const hipGraphEdgeData *, size_t, unsigned int);
 typedef hipify_missing_PFN_cuStreamUpdateCaptureDependencies_v12030 hipify_missing_PFN_cuStreamUpdateCaptureDependencies_v2;
+#endif
+
+#if HIPIFY_ROCM_AT_LEAST(6, 3)
+typedef hipError_t (*hipify_missing_PFN_cuLinkComplete_v5050)(hipLinkState_t, void **, size_t *);
+typedef hipify_missing_PFN_cuLinkComplete_v5050 hipify_missing_PFN_cuLinkComplete;
+typedef hipError_t (*hipify_missing_PFN_cuLinkCreate_v6050)(unsigned int, hipJitOption *, void **, hipLinkState_t *);
+typedef hipify_missing_PFN_cuLinkCreate_v6050 hipify_missing_PFN_cuLinkCreate;
+typedef hipError_t (*hipify_missing_PFN_cuLinkDestroy_v5050)(hipLinkState_t);
+typedef hipify_missing_PFN_cuLinkDestroy_v5050 hipify_missing_PFN_cuLinkDestroy;
 #endif
 
 #if HIPIFY_ROCM_AT_LEAST(6, 4)

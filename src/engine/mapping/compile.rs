@@ -112,6 +112,13 @@ impl Compiler {
                 self.add_name(name, kind, release, "");
             }
         }
+        for (name, (release, target)) in &file.later {
+            if name.contains('/') {
+                self.add(&header_key(name), FactKind::Later, ["", target, release]);
+            } else {
+                self.add_name(name, FactKind::Later, target, release);
+            }
+        }
         self.add_pairs(&file.renumbered, FactKind::Renumbered, "");
         for name in &file.reserved {
             self.add_name(name, FactKind::Reserved, "", "");

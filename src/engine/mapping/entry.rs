@@ -45,6 +45,8 @@ pub struct Entry<'a> {
     pub call_header: Option<&'a str>,
     pub since: Option<Version>,
     pub until: Option<Version>,
+    /// The release after the target that first has a twin.
+    pub later: Option<Version>,
     /// The CUDA and the HIP value of a constant, where they differ.
     pub values: Option<(&'a str, &'a str)>,
     /// An example of how an enumeration's values differ.
@@ -102,6 +104,7 @@ impl<'a> Entry<'a> {
             FactKind::CallHeader => self.call_header = Some(value),
             FactKind::Since => self.since = value.parse().ok(),
             FactKind::Until => self.until = value.parse().ok(),
+            FactKind::Later => self.later = detail.parse().ok(),
             FactKind::Values => self.values = Some((value, detail)),
             FactKind::Renumbered => self.renumbered = Some(value),
             FactKind::Reserved => self.is_reserved = true,

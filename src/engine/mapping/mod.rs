@@ -18,6 +18,7 @@ use schema::MappingFile;
 use table::{FILES_KEY, Fact, FactKind, PATTERNS_KEY, Record, Table, feature_key, header_key};
 
 use crate::engine::options::Options;
+use crate::engine::version::Version;
 use crate::error::{Error, Result};
 
 const BUILT_IN: Table<'static> = Table(include_bytes!(concat!(env!("OUT_DIR"), "/mappings.bin")));
@@ -46,6 +47,7 @@ pub struct Mappings {
     /// For each table, its files.
     files: [Vec<FileInfo>; 2],
     libraries: Vec<Library>,
+    rocm: Version,
 }
 
 impl Mappings {
@@ -60,7 +62,7 @@ impl Mappings {
         let mut libraries = vec![Library { id: "other".into(), title: "Other".into(), ..Library::default() }];
         let files =
             [BUILT_IN, Table(&user_table)].map(|table| describe_files(table, options, &mut libraries));
-        Ok(Self { user_table, files, libraries })
+        Ok(Self { user_table, files, libraries, rocm: options.rocm })
     }
 
     pub fn libraries(&self) -> &[Library] {
@@ -98,10 +100,17 @@ impl Mappings {
         let per_table = self.tables().into_iter().zip(known.0).zip(&self.files);
         per_table
             .filter_map(|((table, record), files)| {
-                Some(table.facts(record?).map(|fact| (fact, files[fact.file])))
+                Some(table.facts(record?).map(|fact| (self.in_release(fact), files[fact.file])))
             })
             .flatten()
             .filter(|(_, file)| file.is_enabled)
+    }
+
+    /// A twin that a later release brings is an ordinary one where the target is that release.
+    fn in_release<'a>(&self, fact: Fact<'a>) -> Fact<'a> {
+        let has_come = fact.kind == FactKind::Later
+            && fact.detail.parse().is_ok_and(|first: Version| first <= self.rocm);
+        if has_come { Fact { kind: FactKind::Rename, detail: "", ..fact } } else { fact }
     }
 
     /// The entry of a word inside a namespace such as `cuda::std`; with `""`, of the word alone.
@@ -130,7 +139,7 @@ impl Mappings {
     /// The entry of a toolkit header, given as an include spells it.
     pub fn header(&self, path: &str) -> Option<Entry<'_>> {
         let exact = self.find(header_key(path).as_bytes()).and_then(|known| self.entry(known, ""));
-        exact.or_else(|| {
+        exact.filter(|entry| entry.action.is_some()).or_else(|| {
             let per_table =
                 self.tables().into_iter().zip(self.find(PATTERNS_KEY.as_bytes())?.0).zip(&self.files);
             let matching = per_table.filter_map(|((table, record), files)| {

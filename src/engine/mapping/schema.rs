@@ -50,6 +50,7 @@ pub struct MappingFile {
     pub calls: BTreeMap<String, Call>,
     pub since: Pairs,
     pub until: Pairs,
+    pub later: BTreeMap<String, (String, String)>,
     pub values: BTreeMap<String, (i64, i64)>,
     pub renumbered: Pairs,
 }
@@ -103,7 +104,13 @@ impl MappingFile {
         let mut checks: [(Box<dyn Iterator<Item = &String>>, &'static str); 6] = [
             (Box::new(renames.clone().map(|(name, _)| name).filter(|name| !is_name(name))), "is not a name"),
             (
-                Box::new(renames.chain(call_rules()).filter(|(_, to)| !is_text(to)).map(|(name, _)| name)),
+                Box::new(
+                    renames
+                        .chain(call_rules())
+                        .chain(self.later.iter().map(|(name, (_, to))| (name, to)))
+                        .filter(|(_, to)| !is_text(to))
+                        .map(|(name, _)| name),
+                ),
                 "needs a target on one line",
             ),
             (
@@ -119,7 +126,12 @@ impl MappingFile {
             (Box::new(compat_headers.filter(|header| !has_header(header))), "is not a compatibility header"),
             (
                 Box::new(
-                    self.since.values().chain(self.until.values()).filter(|release| !is_release(release)),
+                    (self
+                        .since
+                        .values()
+                        .chain(self.until.values())
+                        .chain(self.later.values().map(|(release, _)| release)))
+                    .filter(|release| !is_release(release)),
                 ),
                 "is not a release number such as 7.2",
             ),

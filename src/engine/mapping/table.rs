@@ -56,6 +56,8 @@ fact_kinds! {
     CallHeader,
     Since,
     Until,
+    /// A target, and the release from which it replaces what else the file says of the name.
+    Later,
     /// The CUDA and the HIP value.
     Values,
     Renumbered,

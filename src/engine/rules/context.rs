@@ -234,6 +234,14 @@ impl<'a> Context<'a> {
         self.diagnostics[before..].iter_mut().for_each(|diagnostic| diagnostic.impact = impact);
     }
 
+    /// Lets the one warning with this advice say that the file doesn't build, as the use at `token` doesn't.
+    pub fn block_first(&mut self, code: Code, token: usize, advice: &str) {
+        if self.matters(code, token) && self.reported_once.insert((code, format!("blocks: {advice}"))) {
+            let shared = |found: &&mut Diagnostic| found.code == code && found.advice.starts_with(advice);
+            self.diagnostics.iter_mut().filter(shared).for_each(|found| found.impact = Impact::Blocks);
+        }
+    }
+
     /// Reports a subject only the first time in a file.
     pub fn report_once(&mut self, code: Code, token: usize, subject: &str, message: String, advice: &str) {
         self.report_first(code, token, subject, subject, message, advice);

@@ -33,6 +33,7 @@ const READ_THROUGH_OURS: &[(&str, &str)] = &[
     ("hip/hip_fp6.h", "hipify/device/rocm_fp6.h"),
     ("hip/hip_fp8.h", FP8),
     ("hipblaslt/", FP8),
+    ("hipsparselt/", "hipify/host_api/sparselt.h"),
     ("rocwmma/", FP8),
     ("ATen/", FP8),
     ("c10/", FP8),

@@ -3,9 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use crate::engine::options::{NEWEST_ROCM, OLDEST_ROCM};
+use crate::engine::options::{DEFAULT_ROCM, NEWEST_ROCM, OLDEST_ROCM};
 use crate::engine::version::Version;
 use crate::error::{Error, Result};
+
+/// The release before 10.0.
+const LAST_OF_7: Version = Version::new(7, 14);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RocmChoice {
@@ -25,6 +28,10 @@ impl RocmChoice {
             return Err(Error::new(format!(
                 "ROCm {release} is too old: the oldest release supported is {OLDEST_ROCM}"
             )));
+        }
+        if matches!(release.major, 8 | 9) {
+            note(format!("ROCm {release} is no release known here, so the tables of {LAST_OF_7} are used"));
+            return Ok(LAST_OF_7);
         }
         if Version::new(release.major, release.minor) <= NEWEST_ROCM {
             return Ok(release);
@@ -53,8 +60,16 @@ fn installed() -> Result<Version> {
         Error::new(
             "the ROCm version is `auto`, and no ROCm was found through ROCM_PATH, HIPCXX, PATH or /opt/rocm",
         )
-        .help(format!("set ROCM_PATH, or name a release such as {NEWEST_ROCM}"))
+        .help(format!("set ROCM_PATH, or name a release such as {DEFAULT_ROCM}"))
     })
+}
+
+/// HIP went on counting when ROCm jumped to 10.0, which has HIP 7.15.
+fn release_with_hip(hip: Version) -> Version {
+    match hip.minor.checked_sub(15).filter(|_| hip.major == 7) {
+        Some(minor) => Version::new(10, minor),
+        None => Version::new(hip.major, hip.minor),
+    }
 }
 
 fn release_at(root: &Path) -> Option<Version> {
@@ -78,8 +93,5 @@ fn release_at(root: &Path) -> Option<Version> {
         .and_then(|text| text.trim().split('-').next()?.parse().ok())
         .or_else(|| from_header("include/rocm-core/rocm_version.h", "ROCM_VERSION_"))
         // HIP's patch number counts builds, not releases.
-        .or_else(|| {
-            from_header("include/hip/hip_version.h", "HIP_VERSION_")
-                .map(|hip| Version::new(hip.major, hip.minor))
-        })
+        .or_else(|| from_header("include/hip/hip_version.h", "HIP_VERSION_").map(release_with_hip))
 }

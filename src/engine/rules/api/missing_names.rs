@@ -9,7 +9,9 @@ use crate::engine::mapping::{Entry, Missing};
 use crate::engine::preprocess::directive_name;
 use crate::engine::rules::Context;
 use crate::engine::translation::ChangeKind;
+use crate::engine::version::Version;
 
+const FIRST_WITH_LIBHIPCXX: Version = Version::new(10, 1);
 const GENERAL_ADVICE: &str =
     "put it under `#ifndef __HIP_PLATFORM_AMD__`, or name a replacement in a mapping file";
 
@@ -27,7 +29,13 @@ pub fn translate(cx: &mut Context<'_>, at: usize, name: &str, entry: &Entry<'_>,
         cx.need_header(missing.header);
         cx.rename(at, missing.target, ChangeKind::Name, Some(entry.library));
     }
-    let impact = if is_tested { Impact::Differs } else { impact(missing) };
+    let mut impact = if is_tested { Impact::Differs } else { impact(missing) };
+    if cx.mappings.library(entry.library).id == "libcudacxx" && !entry.is_users {
+        cx.need_header("hipify/libcudacxx/amd.h");
+        if cx.options.rocm >= FIRST_WITH_LIBHIPCXX {
+            impact = Impact::Differs;
+        }
+    }
     report(cx, at, name, entry, advice, impact);
 }
 
@@ -46,12 +54,20 @@ fn impact(missing: Option<Missing>) -> Impact {
 }
 
 fn report(cx: &mut Context<'_>, at: usize, name: &str, entry: &Entry<'_>, advice: &str, impact: Impact) {
+    let with_release = |advice: &str| match entry.later {
+        Some(release) => {
+            format!("{advice}\nROCm {release} has it: translate with `--rocm-version {release}`")
+        }
+        None => advice.to_owned(),
+    };
     cx.with_impact(impact, |cx| {
         if let Some(shared) = cx.mappings.feature_advice(advice) {
-            // A mention that builds must not take the place of the first call that doesn't.
-            let group = format!("{advice} {impact:?}");
             let message = format!("`{name}` is part of {advice}, which ROCm lacks");
-            return cx.report_first(Code::UnsupportedName, at, &group, name, message, shared);
+            cx.report_first(Code::UnsupportedName, at, advice, name, message, &with_release(shared));
+            if impact == Impact::Blocks {
+                cx.block_first(Code::UnsupportedName, at, shared);
+            }
+            return;
         }
         let library = cx.mappings.library(entry.library);
         let place = if library.twin.is_empty() { "ROCm" } else { &library.twin };
@@ -61,7 +77,7 @@ fn report(cx: &mut Context<'_>, at: usize, name: &str, entry: &Entry<'_>, advice
             at,
             name,
             message,
-            if advice.is_empty() { GENERAL_ADVICE } else { advice },
+            &with_release(if advice.is_empty() { GENERAL_ADVICE } else { advice }),
         );
     });
 }
