@@ -285,7 +285,12 @@ impl<'a> Resolver<'a> {
                 .last()
                 .is_some_and(|range| at < range.end)
         });
+        // A macro may be used inside the owner. Where the library's has no translation, only the project's can work.
+        let is_only_choice = own.is_member()
+            && tokens.in_directive(at)
+            && matches!(entry.action, Some(Action::Unsupported(_)));
         is_hidden
+            || is_only_choice
             || own.is_unrelated
             || own.is_redirected
             || (!own.owners.is_empty() && self.is_inside(at, &own.owners))
