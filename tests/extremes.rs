@@ -8,16 +8,15 @@
 mod common;
 
 use std::fs;
+use std::path::Path;
 use std::process::Stdio;
 
 const SCALE: usize = if cfg!(debug_assertions) { 10 } else { 1 };
 
-/// Translates a file with the reports written, and returns the output.
-fn translate(name: &str, text: &str) -> String {
-    let work = tempfile::tempdir().unwrap();
-    fs::write(work.path().join("main.cu"), text).unwrap();
+/// Translates a folder, and returns the CPU-seconds and the MiB that it took.
+fn measure(name: &str, work: &Path, flags: &[&str]) -> (f64, i64) {
     let mut command = common::hipify_rs();
-    command.current_dir(work.path()).args(["main.cu", "-o", "out"]).stderr(Stdio::null());
+    command.current_dir(work).args(["src", "-o", "out"]).args(flags).stderr(Stdio::null());
     let (status, usage) = wait_with_usage(command.spawn().unwrap().id());
     assert_eq!(status, 0, "{name}");
     let seconds: f64 = [usage.ru_utime, usage.ru_stime]
@@ -25,9 +24,65 @@ fn translate(name: &str, text: &str) -> String {
         .map(|time| time.tv_sec as f64 + time.tv_usec as f64 / 1e6)
         .sum();
     let mebibytes = usage.ru_maxrss >> 10;
-    println!("{name}: {} kB, {seconds:.2} s, {mebibytes} MiB", text.len() / 1000);
+    println!("{name}: {seconds:.2} s, {mebibytes} MiB");
     assert!(seconds < 10.0 && mebibytes < 1024, "{name} took {seconds:.1} s and {mebibytes} MiB");
+    (seconds, mebibytes)
+}
+
+fn write(work: &Path, name: &str, text: &str) {
+    let path = work.join("src").join(name);
+    fs::create_dir_all(path.parent().unwrap()).unwrap();
+    fs::write(path, text).unwrap();
+}
+
+/// Translates a file with the reports written, and returns the output.
+fn translate(name: &str, text: &str) -> String {
+    let work = tempfile::tempdir().unwrap();
+    write(work.path(), "main.cu", text);
+    measure(name, work.path(), &[]);
     fs::read_to_string(work.path().join("out/main.cu")).unwrap()
+}
+
+/// Four times the programs may take at most eight times the time and six times the memory.
+fn assert_linear(name: &str, write_programs: impl Fn(&Path, usize)) {
+    let [small, large] = [2_500, 10_000].map(|count| {
+        let work = tempfile::tempdir().unwrap();
+        write_programs(work.path(), count / SCALE);
+        measure(name, work.path(), &["--no-reports"])
+    });
+    assert!(large.0 < 8.0 * small.0 && large.1 < 6 * small.1, "{name}: {small:?} became {large:?}");
+}
+
+#[test]
+fn headers_under_one_umbrella() {
+    assert_linear("headers_under_one_umbrella", |work, count| {
+        write(work, "base.h", "namespace m { int min(int, int); }\nstruct Context { int warpSize; };\n");
+        write(work, "all.h", &(0..count).map(|n| format!("#include \"h{n}.cuh\"\n")).collect::<String>());
+        for n in 0..count {
+            let header =
+                format!("#define ON{n} __device__\nON{n} int g{n}(int x) {{ return min(x, warpSize); }}");
+            write(work, &format!("h{n}.cuh"), &format!("#include \"base.h\"\n{header}\n"));
+            write(
+                work,
+                &format!("u{n}.cu"),
+                &format!("#include \"all.h\"\nON{n} void u() {{ cudaFree(0); }}\n"),
+            );
+        }
+    });
+}
+
+#[test]
+fn programs_that_share_names_and_one_header() {
+    assert_linear("programs_that_share_names_and_one_header", |work, count| {
+        write(work, "base.h", "#include <cuda_runtime.h>\n");
+        for n in 0..count {
+            let header =
+                format!("#include \"../base.h\"\nstruct C{n} {{ int warpSize; cudaError_t cudaError; }};\n");
+            write(work, &format!("p{n}/common.h"), &header);
+            let main = format!("int main() {{ C{n} c; c.cudaError = cudaFree(0); return c.warpSize; }}");
+            write(work, &format!("p{n}/main.cu"), &format!("#include \"common.h\"\n{main}\n"));
+        }
+    });
 }
 
 fn wait_with_usage(child: u32) -> (i32, libc::rusage) {
@@ -84,5 +139,8 @@ extremes! {
     operators: 100_000, ["", "#define O(T) T operator+(T a, T b);\nfloat4 operator+(float4 a, float4 b);\n", ""];
     asm_statements: 50_000, ["__device__ void f() {", "asm(\"add.u32 %0, %0, 1;\" : \"+r\"(x));\n", "}"];
     one_asm_statement: 100_000, ["__device__ void f() { asm(", "\"{ .reg .u32 t; add.u32 t, %0, 1;\"", "", "\"}\"", " : \"+r\"(x)); }"];
+    waits_in_one_function: 20_000, ["__device__ void f(int* p) {", "while (*p); if (threadIdx.x) { __syncwarp(); } else { __syncwarp(); }\n", "}"];
+    variables_of_one_name: 20_000, ["void f(cudaDeviceProp p) {", "{ int v = p.major; cudaMemcpyKind k = 1; if (v > 8 && k == 2) v = 0; }\n", "}"];
+    one_long_else_chain: 50_000, ["__device__ void f() { ", "if (a) __syncwarp(); else ", "; }"];
     control_comments: 100_000, ["", "// hipify: off\na;\n// hipify: on\n// hipify: allow unsupported-name\ncudaCtxResetPersistingL2Cache();\n", ""];
 }

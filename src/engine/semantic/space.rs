@@ -1,7 +1,7 @@
 //! Whether code runs on the host or on the device. Macros that stand for the qualifiers are seen through.
 
 use super::FileView;
-use super::classes::method_word;
+use super::classes::{Method, method_word};
 use super::resolve::Resolver;
 use super::signatures::signature;
 use crate::engine::source::Mark;
@@ -69,9 +69,13 @@ impl<'a> Resolver<'a> {
         })
     }
 
-    /// Whether a function's name is qualified, and is that of some method which may be for the device.
+    /// Whether a function's name is qualified, and is that of a method for the device in a class that it names.
     pub fn may_be_device_method(&self, function: Function<'a>) -> bool {
-        let is_listed = |word| !self.file.methods(word).is_empty();
+        let is_meant = |method: &&Method| {
+            function.header_words().any(|word| *word == *method.class)
+                && self.space_of_method(method) != Space::Unmarked
+        };
+        let is_listed = |word| self.file.methods(word).iter().any(is_meant);
         self.file.has_methods() && function.has_qualified_name() && function.header_words().any(is_listed)
     }
 
@@ -99,6 +103,10 @@ impl<'a> Resolver<'a> {
             .collect()
     }
 
+    fn space_of_method(&self, method: &Method) -> Space {
+        self.space_of(method.qualifiers.iter().map(|word| &**word))
+    }
+
     /// What its class says of a method that is defined outside it. `None` where overloads that disagree may be meant.
     pub fn space_in_class(&self, method: Declarator<'a>) -> Option<Space> {
         let (tokens, name) = (self.tokens, method.name()?);
@@ -111,8 +119,7 @@ impl<'a> Resolver<'a> {
         if overloads.iter().any(|other| other.signature == own) {
             overloads.retain(|other| other.signature == own);
         }
-        let mut spaces =
-            overloads.iter().map(|other| self.space_of(other.qualifiers.iter().map(|word| &**word)));
+        let mut spaces = overloads.iter().map(|other| self.space_of_method(other));
         let first = spaces.next().unwrap_or(Space::Unmarked);
         if spaces.all(|space| space == first) { Some(first) } else { self.syntax.give_up(name) }
     }

@@ -44,13 +44,13 @@ impl Cutter<'_> {
     /// The tokens of the piece in which `anchor` lies in no bracket. Both braces stand for a block.
     /// There are more than [`MAX_TOKENS`] where the piece is too long.
     pub fn cut(&self, anchor: usize, piece: Piece) -> Vec<usize> {
-        let mut start = self.boundary_before(anchor, piece);
+        let (mut start, closers) = self.boundary_before(anchor, piece);
         loop {
-            let found = self.read_from(start, piece);
+            let found = self.read_from(start, piece, &closers);
             match found.last() {
                 Some(&last) if last < anchor && found.len() <= MAX_TOKENS => start = self.code_from(last + 1),
                 // The next tokens of a piece that is too long are known to be so too.
-                _ if found.len() > MAX_TOKENS => return [found, self.read_from(anchor, piece)].concat(),
+                _ if found.len() > MAX_TOKENS => return [found, self.read_from(anchor, piece, &[])].concat(),
                 _ => return found,
             }
         }
@@ -69,10 +69,11 @@ impl Cutter<'_> {
             .collect()
     }
 
-    /// A token at which some piece starts, at or before `anchor`.
-    fn boundary_before(&self, anchor: usize, piece: Piece) -> usize {
+    /// A token at which some piece starts, at or before `anchor`, and the closing brackets on the way there.
+    /// Two branches of an `#if` may close one block, and its `{` knows only the last.
+    fn boundary_before(&self, anchor: usize, piece: Piece) -> (usize, Vec<usize>) {
         let (tokens, floor) = (self.syntax.tokens, self.syntax.floor(anchor));
-        let mut start = anchor;
+        let (mut start, mut closers) = (anchor, Vec::new());
         for _ in 0..MAX_TOKENS {
             let Some(at) = self.code_before(start).filter(|_| start > floor) else { break };
             if piece == Piece::Statement && tokens.word(start) == b"case" {
@@ -84,16 +85,19 @@ impl Cutter<'_> {
                 Kind::Open(_) => break,
                 _ if self.ends(at, start, piece) && !may_end_do => break,
                 Kind::Close(_) => match tokens.partner(at) {
-                    Some(open) => open,
+                    Some(open) => {
+                        closers.extend((tokens.partner(open) != Some(at)).then_some(at));
+                        open
+                    }
                     None => break,
                 },
                 _ => at,
             };
         }
-        start
+        (start, closers)
     }
 
-    fn read_from(&self, start: usize, piece: Piece) -> Vec<usize> {
+    fn read_from(&self, start: usize, piece: Piece, closers: &[usize]) -> Vec<usize> {
         let tokens = self.syntax.tokens;
         let (mut found, mut at) = (Vec::new(), start);
         let (mut depth, mut open_dos) = (0_usize, 0_usize);
@@ -107,7 +111,8 @@ impl Cutter<'_> {
                 Kind::Open(_) if self.syntax.is_parsed_apart(at) => {
                     found.push(at);
                     // Two branches of an `#if` may open one block, and only the first has the partner.
-                    let Some(close) = tokens.partner(at) else { break };
+                    let passed = closers.iter().copied().find(|&close| tokens.partner(close) == Some(at));
+                    let Some(close) = passed.or(tokens.partner(at)) else { break };
                     at = close;
                 }
                 Kind::Open(_) => depth += 1,

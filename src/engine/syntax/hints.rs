@@ -28,7 +28,9 @@ impl Syntax<'_> {
                     || matches!(before, b"struct" | b"class" | b"union" | b"enum" | b"typename" | b"using")
             }
             Kind::Punct(b'*' | b'&' | b'>') => {
-                !matches!(tokens.kind(back(token, 2)), Kind::Open(_) | Kind::Punct(b',' | b'='))
+                // `T (&name)[2]`
+                (tokens.kind(token + 1), tokens.kind(token + 2)) == (Kind::Close(b')'), Kind::Open(b'['))
+                    || !matches!(tokens.kind(back(token, 2)), Kind::Open(_) | Kind::Punct(b',' | b'='))
             }
             Kind::Close(b')') => {
                 tokens.partner(token - 1).is_some_and(|open| {

@@ -25,6 +25,8 @@ mod node;
 mod scope;
 mod shape;
 mod statement;
+#[cfg(test)]
+mod tests;
 mod words;
 
 use std::cell::{Cell, RefCell};

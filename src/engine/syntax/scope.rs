@@ -205,7 +205,11 @@ impl Syntax<'_> {
         let is_in_list = || parts.iter().any(|&at| tokens.is_punct(at, b'=') || tokens.word(at) == b"return");
         match tokens.kind(last) {
             Kind::Punct(b'=' | b'?') | Kind::Open(b'[') => true,
-            Kind::Punct(b':') => tokens.word(parts[0]) != b"case" && is_in_list(),
+            Kind::Punct(b':') => {
+                let is_in_parentheses =
+                    tokens.enclosing(open).is_some_and(|outer| tokens.kind(outer) != Kind::Open(b'{'));
+                is_in_parentheses || (tokens.word(parts[0]) != b"case" && is_in_list())
+            }
             Kind::Word if is_keyword(tokens.word(last)) => {
                 tokens.word(last) == b"return"
                     || (super::words::is_builtin_type(tokens.word(last)) && !self.has_arrow(parts))

@@ -41,7 +41,7 @@ pub struct Shape {
 }
 
 impl Shape {
-    /// Without `has_arguments`, each call's parentheses are empty. A macro's arguments needn't be expressions.
+    /// Without `has_arguments`, each call's parentheses and each `template <>` are empty. A macro's arguments needn't be expressions.
     pub fn new(syntax: &Syntax<'_>, cut: &[usize], setting: Setting, has_arguments: bool) -> Self {
         let tokens = syntax.tokens;
         let (opening, closing) = match setting {
@@ -76,12 +76,18 @@ impl Shape {
             if !has_arguments && items.kind(at) == Kind::Open(b'(') && items.may_be_callee(kept) {
                 next = (items.after_group(at) - 1).max(next);
             }
+            if !has_arguments && items.kind(at) == Kind::Punct(b'<') && items.word(kept) == b"template" {
+                next = items.closing_angle(at).unwrap_or(next);
+            }
             shape.spelled.push(Spelled { offset: shape.text.len(), tokens: range.clone() });
             shape.text.push_str(text);
             let is_one_operator =
                 matches!([items.kind(at), items.kind(next)], [Kind::Punct(_), Kind::Punct(_)])
                     && tokens.touches_next(range.start);
-            if !is_one_operator {
+            // The grammar's `operator()` and `operator[]` have no space inside.
+            let is_empty_pair = matches!(items.kind(at), Kind::Open(b'(' | b'['))
+                && matches!(items.kind(next), Kind::Close(_));
+            if !is_one_operator && !is_empty_pair {
                 shape.text.push(' ');
             }
             if items.kind(at) == Kind::Open(b'{') && next == items.list.len() {
@@ -120,8 +126,8 @@ fn without_decorations(syntax: &Syntax<'_>, cut: &[usize]) -> Vec<Range<usize>> 
                 resumes = tokens.skip(at + 1)
             }
             // The grammar has no `template class A<int>;`.
-            (Kind::Word, _)
-                if tokens.word(at) == b"template" && matches!(tokens.word(at + 1), b"class" | b"struct") => {}
+            (Kind::Word, None) if tokens.word(at) == b"extern" && tokens.word(at + 1) == b"template" => {}
+            (Kind::Word, None) if tokens.word(at) == b"template" && tokens.kind(at + 1) == Kind::Word => {}
             (Kind::Word, _) if syntax.is_decoration(at) => {}
             (Kind::Open(b'['), _) if tokens.kind(at + 1) == Kind::Open(b'[') => resumes = tokens.skip(at),
             (Kind::Paste, Some(last)) if tokens.kind_before(at) != Kind::Punct(b',') => {
@@ -129,6 +135,15 @@ fn without_decorations(syntax: &Syntax<'_>, cut: &[usize]) -> Vec<Range<usize>> 
             }
             (Kind::Paste | Kind::Punct(b'#'), _) => {}
             (Kind::String, Some(last)) if tokens.kind(last.start) == Kind::String => last.end = at + 1,
+            // `"%" PRIu64 "\n"`, but not `extern "C" T f()`.
+            (Kind::Word, Some(last))
+                if tokens.kind(last.start) == Kind::String
+                    && is_name(tokens.word(at))
+                    && !matches!(tokens.word_before(last.start), b"extern" | b"operator") =>
+            {
+                resumes = if tokens.is_called(at) { tokens.skip(at + 1) } else { at + 1 };
+                last.end = resumes;
+            }
             _ => list.push(at..at + 1),
         }
     }
@@ -213,6 +228,19 @@ impl<'a> Items<'a> {
         is_name(self.word(at)) || matches!(self.kind(at), Kind::Punct(b'>') | Kind::Close(b')'))
     }
 
+    /// The index of the `>` that closes a `<`.
+    fn closing_angle(&self, open: usize) -> Option<usize> {
+        let next = |&at: &usize| {
+            Some(if matches!(self.kind(at), Kind::Open(_)) { self.after_group(at) } else { at + 1 })
+        };
+        let mut angles = 0;
+        std::iter::successors(Some(open), next).take_while(|&at| at < self.list.len()).find(|&at| {
+            angles +=
+                i32::from(self.kind(at) == Kind::Punct(b'<')) - i32::from(self.kind(at) == Kind::Punct(b'>'));
+            angles == 0
+        })
+    }
+
     /// The index after the group that a bracket opens.
     fn after_group(&self, open: usize) -> usize {
         let end = self.tokens.skip(self.list[open].start);
@@ -229,8 +257,7 @@ impl<'a> Items<'a> {
         let next = if is_called { self.after_group(at + 1) } else { at + 1 };
         let is_stray = match self.kind(kept) {
             Kind::Scope | Kind::Arrow | Kind::Punct(b'.' | b'~') => false,
-            // `"%" PRIu64 "\n"`
-            Kind::String if self.word(kept.wrapping_sub(1)) != b"extern" => is_called,
+            Kind::String if self.word(kept.wrapping_sub(1)) == b"operator" => false,
             Kind::Close(b')') if self.follows_parameters(kept) && self.ends_declarator(next) => true,
             // No function is defined in a function, so this is a macro for some statement.
             Kind::Edge

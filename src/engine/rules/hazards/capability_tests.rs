@@ -5,7 +5,9 @@
 //! if (properties.major < 6) exit(1);           // note: every AMD GPU answers as an Ampere does
 //! ```
 
-use rustc_hash::FxHashMap;
+use std::cmp::Reverse;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::engine::diagnostic::Code;
 use crate::engine::rules::Context;
@@ -61,10 +63,15 @@ fn find_reads<'a>(cx: &Context<'a>) -> Reads<'a> {
     let tokens = cx.tokens;
     let members =
         cx.source.marked(Mark::Major).filter(|&at| tokens.is_member_access(at) && cx.is_cuda_code(at));
+    // An object of unknown type counts, unless it is more likely one of the project's own with such a member.
+    let names_properties = cx.source.marked(Mark::Major).next().is_some()
+        && cx.source.sites.iter().any(|site| tokens.word(site.token) == b"cudaDeviceProp");
     let read = |at: usize| {
         let member = cx.syntax.expression_at(at)?;
-        let is_property =
-            cx.resolver.is_device_property(member).unwrap_or(!cx.file.has_own_member(tokens.word(at)));
+        let is_property = cx
+            .resolver
+            .is_device_property(member)
+            .unwrap_or_else(|| names_properties || !cx.file.has_own_member(tokens.word(at)));
         is_property.then_some((
             at,
             (member, if tokens.word(at) == b"major" { Number::Major } else { Number::Minor }),
@@ -72,22 +79,34 @@ fn find_reads<'a>(cx: &Context<'a>) -> Reads<'a> {
     };
     let mut reads: Reads<'a> = members.filter_map(read).collect();
     let copies = reads.values().filter_map(|&(read, number)| Some((receiver(cx, read)?, number)));
-    let mut variables: Vec<_> =
+    let mut waiting: Vec<_> =
         copies.chain(cx.source.sites.iter().flat_map(|site| queried(cx, site.token))).collect();
-    variables.sort_by_key(|(variable, number)| (variable.tokens().start, *number));
-    variables.dedup_by_key(|(variable, _)| variable.tokens().start);
-    for (variable, number) in variables {
-        let uses = cx.resolver.uses(variable).filter(|&at| cx.is_cuda_code(at));
-        reads.extend(uses.filter_map(|at| Some((at, (cx.syntax.expression_at(at)?, number)))));
+    waiting.sort_by_key(|(variable, number)| (variable.tokens().start, Reverse(*number)));
+    let mut followed = FxHashSet::default();
+    while let Some((variable, number)) = waiting.pop() {
+        let is_new = followed.insert(variable.tokens().start);
+        for at in
+            is_new.then(|| cx.resolver.uses(variable)).into_iter().flatten().filter(|&at| cx.is_cuda_code(at))
+        {
+            let Some(read) = cx.syntax.expression_at(at) else { continue };
+            reads.insert(at, (read, number));
+            waiting.extend(receiver(cx, read).map(|copy| (copy, number)));
+        }
     }
     reads
 }
 
-/// The variable in `variable = properties.major`.
+/// The variable in `variable = properties.major`, or the parameter in `function(properties.major)`.
 fn receiver<'a>(cx: &Context<'a>, read: Expr<'a>) -> Option<Declarator<'a>> {
     let value = read.with_casts();
     match value.parent().map(Expr::kind) {
         Some(ExprKind::Assignment { target, operator: b"=", .. }) if target != value => declared(cx, target),
+        Some(ExprKind::Call { .. }) => {
+            let (call, position) = value.as_argument()?;
+            let parameters =
+                cx.syntax.quietly(|| Some(cx.resolver.definition(call.callee_name()?)?.parameters()))?;
+            parameters.get(position)?.declarators().first().copied()
+        }
         _ => value.initializes(),
     }
 }

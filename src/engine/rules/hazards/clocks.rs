@@ -15,7 +15,7 @@ pub fn apply(cx: &mut Context<'_>) {
             && !cx.tokens.is_member_access(at)
             && cx.is_cuda_code(at)
             && cx.space(at) == Some(Space::Device)
-            && cx.syntax.call_of(at).is_some_and(|call| call.arguments().is_empty())
+            && cx.tokens.inside(at + 1).is_some_and(|arguments| arguments.is_empty())
         {
             let message = "on gfx11, `clock` wraps after 20 bits, so a long wait never ends";
             let advice = "use `clock64`, which is translated to a timer that doesn't wrap";
