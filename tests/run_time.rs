@@ -44,6 +44,8 @@ fn a_kernel_compiles_with_hiprtc_and_with_hipcc() {
     let source = fs::read_to_string(repository("fixtures/run-time/kernel.cu")).unwrap();
     assert!(hipify_rs::translate(&source).unwrap().diagnostics().is_empty());
     hiprtc(&source, &["-Wall", "-Werror"]).unwrap_or_else(|error| panic!("{error}"));
+    let vectors = fs::read_to_string(repository("fixtures/run-time/vectors.cu")).unwrap();
+    hiprtc(&vectors, &[]).unwrap_or_else(|error| panic!("{error}"));
     let narrow = fs::read_to_string(repository("fixtures/run-time/narrow-floats.cu")).unwrap();
     hiprtc(&narrow, &[&rocms_headers()]).unwrap_or_else(|error| panic!("{error}"));
     let mut hipcc = Rocm::newest().hipcc("gfx1100");

@@ -7,17 +7,6 @@
 
 #include "host.h"
 
-#if defined(__HIPCC_RTC__) || defined(__HIP_PLATFORM_NVIDIA__)
-// The compiler has the types built in.
-#elif defined(HIP_INCLUDE_HIP_AMD_DETAIL_HIP_VECTOR_TYPES_H)
-#pragma message("hipify: a HIP header came first, so float4 and the like have HIP's operators, braces and alignment")
-#else
-#define HIP_INCLUDE_HIP_AMD_DETAIL_HIP_VECTOR_TYPES_H
-
-#include <hip/hip_common.h>
-#include <hip/hip_version.h>
-#include <hip/amd_detail/host_defines.h>
-
 // Calls DEFINE(stem, the argument of HIP's template, the type of the members).
 #define HIPIFY_EACH_ELEMENT(DEFINE) \
   DEFINE(char, char, signed char) \
@@ -35,6 +24,17 @@
 
 #define HIPIFY_VECTOR_ALIGNMENT(Member, length) \
   __attribute__((aligned(length == 3 ? sizeof(Member) : length * sizeof(Member) < 16 ? length * sizeof(Member) : 16)))
+
+#if defined(__HIPCC_RTC__) || defined(__HIP_PLATFORM_NVIDIA__)
+// The compiler has the types built in.
+#elif defined(HIP_INCLUDE_HIP_AMD_DETAIL_HIP_VECTOR_TYPES_H)
+#pragma message("hipify: a HIP header came first, so float4 and the like have HIP's operators, braces and alignment")
+#else
+#define HIP_INCLUDE_HIP_AMD_DETAIL_HIP_VECTOR_TYPES_H
+
+#include <hip/hip_common.h>
+#include <hip/hip_version.h>
+#include <hip/amd_detail/host_defines.h>
 
 #if defined(__cplusplus)
 extern "C++" {
@@ -122,8 +122,6 @@ HIPIFY_EACH_ELEMENT(HIPIFY_VECTORS)
 #undef HIPIFY_MAKE_VECTOR
 #undef HIPIFY_VECTOR
 #undef HIPIFY_VECTOR_DATA
-#undef HIPIFY_VECTOR_ALIGNMENT
-#undef HIPIFY_EACH_ELEMENT
 
 #if defined(__cplusplus)
 // CUDA's dim3 converts to and from uint3. Only members can do that, so they go in ahead of HIP's constructor.

@@ -107,9 +107,14 @@ fn prerequisites(
     };
     let path = target.unwrap_or(&include.path);
     let is_read_by_nvcc = is_unit || (cx.file.is_included() && around.has_toolkit);
-    let reader = READ_THROUGH_OURS.iter().find(|(start, _)| path.starts_with(start));
+    let reader = READ_THROUGH_OURS
+        .iter()
+        .find(|(start, _)| path.starts_with(start) || include.path.starts_with(start));
     let reader = reader.filter(|_| is_read_by_nvcc || brings_vectors).map(|&(_, header)| header);
-    (brings_vectors && !is_unit).then_some(TOOLKIT).into_iter().chain(reader)
+    let has_handles =
+        ["cublas", "cusolver", "cusparse", "ATen/"].iter().any(|start| include.path.starts_with(start));
+    let handles = (has_handles && cx.file.overloads_on_handles()).then_some("hipify/handles.h");
+    (brings_vectors && !is_unit).then_some(TOOLKIT).into_iter().chain(handles).chain(reader)
 }
 
 /// The first token after the includes at the top of the file, whose headers no macro of the file configures.

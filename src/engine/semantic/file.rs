@@ -6,9 +6,11 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::classes::Classes;
+use super::functions::{self, Declarations};
 use super::index::Fact;
 use super::macros::Macros;
 use super::pastes::{self, Paste};
+use super::standard_names::{self, StandardName};
 use super::types::Types;
 use super::{Declared, Habit, declared, habits};
 use crate::engine::lex::Kind;
@@ -30,6 +32,8 @@ pub struct FileFacts {
     pub(super) namespace_uses: Vec<Fact<NamespaceUse>>,
     pub(super) pastes: Vec<Fact<Paste>>,
     pub(super) classes: Classes,
+    pub(super) functions: Vec<Fact<Declarations>>,
+    pub(super) standard_names: Vec<Fact<StandardName>>,
     pub(super) members: Vec<Fact<()>>,
     pub(super) types: Types,
     pub(super) habits: Vec<Fact<Habit>>,
@@ -72,6 +76,8 @@ pub struct Traits {
     pub has_c_unit: bool,
     pub includes_stdbool_h: bool,
     pub names_c_bool: bool,
+    /// Functions or templates differ only in handles that are one type in ROCm.
+    pub overloads_on_handles: bool,
 }
 
 impl Traits {
@@ -101,6 +107,7 @@ impl std::ops::BitOr for Traits {
             has_c_unit: self.has_c_unit | other.has_c_unit,
             includes_stdbool_h: self.includes_stdbool_h | other.includes_stdbool_h,
             names_c_bool: self.names_c_bool | other.names_c_bool,
+            overloads_on_handles: self.overloads_on_handles | other.overloads_on_handles,
         }
     }
 }
@@ -132,6 +139,8 @@ impl FileFacts {
                 .collect(),
             pastes: pastes::survey(source, &syntax),
             classes: Classes::new(source, &syntax),
+            functions: functions::survey(source, &syntax),
+            standard_names: standard_names::survey(source, &syntax),
             members: version_members(source, &syntax),
             types: Types::new(source, &syntax),
             habits: habits::survey(source, &syntax),
@@ -144,6 +153,7 @@ impl FileFacts {
             wanted_headers: BTreeSet::new(),
         };
         facts.traits.declares_api = facts.declared.iter().any(|found| found.value.is_beside_api);
+        facts.traits.overloads_on_handles = functions::overloads_on_handles(source, &syntax);
         facts.note_names(source, mappings);
         facts.traits.expects_toolkit |=
             facts.traits.uses_cuda && tree_path::has_extension(source.path(), &["cuh"]);

@@ -5,9 +5,11 @@ use std::hash::Hash;
 
 use super::classes::{Construction, Method};
 use super::file::{FileFacts, IncludeFact, NamespaceUse, Traits};
+use super::functions::Declarations;
 use super::include_graph::{IncludeGraph, Towards};
 use super::index::{Fact, Index, Name};
 use super::pastes::{Paste, Pasting};
+use super::standard_names::StandardName;
 use super::types::Typed;
 use super::units::Units;
 use super::{Declared, FileView, Habit};
@@ -22,6 +24,7 @@ pub struct ProjectFacts {
     pub(super) units: Units,
     pub(super) named: NamedFacts,
     pub(super) pasting: Pasting,
+    pub(super) overloads_on_handles: bool,
     pub(super) renames: BTreeMap<String, String>,
     pub(super) compat_folders: BTreeMap<String, String>,
 }
@@ -47,6 +50,8 @@ pub(super) struct NamedFacts {
     pub pastes: Index<Paste>,
     pub constructions: Index<Construction>,
     pub methods: Index<Method>,
+    pub functions: Index<Declarations>,
+    pub standard_names: Index<StandardName>,
     pub members: Index<()>,
     pub typed: Index<Typed>,
     pub type_aliases: Index<(Name, Name)>,
@@ -74,6 +79,7 @@ impl ProjectFacts {
             }
             traits
         };
+        let overloads_on_handles = files.iter().any(|file| file.traits.overloads_on_handles);
         let below =
             graph.spread(files.iter().zip(&graph.targets).map(own_traits).collect(), Towards::Includers);
         let around = graph.spread(below.clone(), Towards::Included);
@@ -89,6 +95,7 @@ impl ProjectFacts {
             units,
             named,
             pasting,
+            overloads_on_handles,
             renames: BTreeMap::new(),
             compat_folders: BTreeMap::new(),
         }
@@ -137,6 +144,8 @@ impl Linker<'_> {
             pastes: self.live(|file| &mut file.pastes),
             constructions: self.live(|file| &mut file.classes.constructions),
             methods: self.live(|file| &mut file.classes.methods),
+            functions: self.live(|file| &mut file.functions),
+            standard_names: self.live(|file| &mut file.standard_names),
             members: self.live(|file| &mut file.members),
             typed: self.live(|file| &mut file.types.typed),
             type_aliases: self.live(|file| &mut file.types.aliases),

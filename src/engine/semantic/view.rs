@@ -4,10 +4,12 @@ use std::collections::BTreeSet;
 use std::hash::Hash;
 
 use super::classes::{Construction, Method};
+use super::functions::Declarations;
 use super::include_graph::Towards;
 use super::index::Index;
 use super::pastes::Paste;
 use super::project::{LinkedFile, NamedFacts};
+use super::standard_names::StandardName;
 use super::types::Typed;
 use super::{Declared, Habit, NamespaceUse, ProjectFacts, Traits};
 use crate::engine::preprocess::{Port, Reach};
@@ -142,6 +144,20 @@ impl<'a> FileView<'a> {
     /// The methods of this name that may be declared for the device and defined elsewhere, with their overloads.
     pub(super) fn methods(self, name: &[u8]) -> Vec<&'a Method> {
         self.find(|named| &named.methods, name)
+    }
+
+    /// What the declarations and the callers of the functions with this name say of their side.
+    pub fn functions(self, name: &[u8]) -> Vec<&'a Declarations> {
+        self.find(|named| &named.functions, name)
+    }
+
+    pub fn standard_names(self, name: &[u8]) -> Vec<&'a StandardName> {
+        self.find(|named| &named.standard_names, name)
+    }
+
+    /// This holds for the whole tree, since a handle's type is part of the symbols that its units share.
+    pub fn overloads_on_handles(self) -> bool {
+        self.project.overloads_on_handles
     }
 
     /// Whether a class of the project's has a member `major` or `minor`, as the device's properties do.

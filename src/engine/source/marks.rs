@@ -32,8 +32,17 @@ pub enum Mark {
     Lookup,
     /// The `return` of `return;`.
     BareReturn,
-    /// The first word of `thrust::` or `cub::`.
+    /// The first word of `thrust::`, `cub::` or `cuda::`.
     TemplateLibrary,
+    Template,
+    /// `constexpr` or `static_assert`.
+    Constant,
+    /// The `<` of what may be a template's arguments that hold a member, as in `sum<this->count>`.
+    ArgumentMember,
+    /// The `[` of `name[bound] = {`, where the bound is no plain number.
+    InitializedArray,
+    /// A name in `std` that projects give to global types and variables.
+    StandardName,
     /// `_Bool`.
     CBool,
     /// A string literal outside an include.
@@ -49,7 +58,9 @@ impl Mark {
     pub fn of_token(tokens: Tokens<'_>, at: usize, word: &[u8]) -> Option<Self> {
         match word {
             b"return" => tokens.is_punct(at + 1, b';').then_some(Self::BareReturn),
-            b"thrust" | b"cub" => (tokens.kind(at + 1) == Kind::Scope).then_some(Self::TemplateLibrary),
+            b"thrust" | b"cub" | b"cuda" => {
+                (tokens.kind(at + 1) == Kind::Scope).then_some(Self::TemplateLibrary)
+            }
             b"for" => {
                 let body = tokens.skip(at + 1);
                 let is_empty = tokens.is_punct(body, b';') || tokens.partner(body) == Some(body + 1);
@@ -58,6 +69,30 @@ impl Mark {
             b"clock" | b"clock64" => tokens.is_called(at).then_some(Self::Clock),
             _ => Self::of_word(word),
         }
+    }
+
+    /// The mark of a `<` that starts no launch, or of a `[`.
+    pub fn of_bracket(tokens: Tokens<'_>, at: usize) -> Option<Self> {
+        /// How far into the arguments a member is looked for.
+        const REACH: usize = 24;
+        if tokens.kind_before(at) != Kind::Word {
+            return None;
+        }
+        if tokens.is_punct(at, b'<') {
+            let goes_on =
+                |&next: &usize| !matches!(tokens.kind(next), Kind::Punct(b';' | b'>') | Kind::Close(_));
+            let mut inside = tokens.outermost(at..at + REACH).take_while(goes_on);
+            let has_member = tokens.touches_next(at - 1) && inside.any(|next| tokens.is_member_access(next));
+            return has_member.then_some(Self::ArgumentMember);
+        }
+        let mut after = tokens.skip(at);
+        while tokens.kind(after) == Kind::Open(b'[') && after < at + REACH {
+            after = tokens.skip(after);
+        }
+        let is_initialized =
+            tokens.kind(after + usize::from(tokens.is_punct(after, b'='))) == Kind::Open(b'{');
+        (is_initialized && (at..after).take(REACH).any(|part| tokens.kind(part) == Kind::Word))
+            .then_some(Self::InitializedArray)
     }
 
     pub fn of_word(word: &[u8]) -> Option<Self> {
@@ -74,6 +109,10 @@ impl Mark {
             b"major" | b"minor" => Self::Major,
             b"warpSize" => Self::WarpSize,
             b"C10_WARP_SIZE" => Self::HardwareWarpSize,
+            b"template" => Self::Template,
+            b"constexpr" | b"static_assert" => Self::Constant,
+            b"arg" | b"array" | b"byte" | b"complex" | b"conj" | b"count" | b"fill" | b"imag" | b"norm"
+            | b"polar" | b"proj" | b"real" | b"sample" | b"transform" | b"tuple" => Self::StandardName,
             b"_Bool" => Self::CBool,
             b"while" => Self::While,
             b"case" => Self::Case,

@@ -107,7 +107,8 @@ impl Source {
                     self.sites.extend(site.map(|known| Site { token: at, known }));
                     Mark::of_token(tokens, at, word)
                 }
-                Kind::Punct(b'<') => is_launch(tokens, at).then_some(Mark::Launch),
+                Kind::Punct(b'<') if is_launch(tokens, at) => Some(Mark::Launch),
+                Kind::Punct(b'<') | Kind::Open(b'[') => Mark::of_bracket(tokens, at),
                 Kind::String => Some(Mark::String),
                 Kind::Paste => Some(Mark::Paste),
                 _ => None,

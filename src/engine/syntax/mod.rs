@@ -25,6 +25,7 @@ mod node;
 mod scope;
 mod shape;
 mod statement;
+mod templates;
 #[cfg(test)]
 mod tests;
 mod words;
@@ -39,7 +40,7 @@ pub use function::Function;
 use rustc_hash::FxHashMap;
 pub use scope::{Scope, ScopeKind};
 pub use statement::{Stmt, StmtKind};
-pub use words::{is_decoration, is_keyword};
+pub use words::{is_decoration, is_keyword, is_name};
 
 use crate::engine::lex::Tokens;
 use crate::engine::source::Source;

@@ -4,9 +4,13 @@
 
 use std::collections::BTreeMap;
 
+use crate::engine::lex::{Kind, back};
 use crate::engine::preprocess::directive_name;
 use crate::engine::rules::Context;
+use crate::engine::semantic::Owner;
 use crate::engine::source::Mark;
+use crate::engine::syntax::is_name;
+use crate::engine::translation::ChangeKind;
 
 /// The names that aren't in a header of the same name, by header.
 const ELSEWHERE: [(&str, &str); 16] = [
@@ -32,12 +36,52 @@ const ELSEWHERE: [(&str, &str); 16] = [
 ];
 const CUB_UMBRELLAS: [&str; 2] = ["cub/cub.cuh", "hipcub/hipcub.hpp"];
 
+/// Translates the names of libcu++ where only CUB or Thrust includes it.
+pub fn apply(cx: &mut Context<'_>) {
+    let (source, tokens) = (cx.source, cx.tokens);
+    let is_global = |&at: &usize| {
+        tokens.word(at) == b"cuda"
+            && (tokens.kind_before(at) != Kind::Scope || !is_name(tokens.word(back(at, 2))))
+    };
+    for at in source.marked(Mark::TemplateLibrary).filter(is_global) {
+        let member = cx.spelling(at + 2);
+        let Some(entry) =
+            cx.mappings.lookup(&format!("cuda::{member}")).filter(|entry| entry.target().is_some())
+        else {
+            continue;
+        };
+        let is_own = |name: &[u8]| {
+            cx.file
+                .declarations(name)
+                .iter()
+                .any(|found| matches!(&found.owner, Owner::Namespace(owner) if **owner == *b"cuda"))
+        };
+        // Other libraries have a `cuda::device` too, and a namespace `cuda` inside their own.
+        let may_be_others = member == "device"
+            || (member != "std" && cx.options.torch.is_some() && tokens.kind_before(at) != Kind::Scope);
+        if cx.file.traits_around().libraries.contains(entry.library)
+            || may_be_others
+            || is_own(member.as_bytes())
+            || !cx.is_cuda_code(at)
+            || !uses_toolkits_copy(cx)
+        {
+            continue;
+        }
+        let name = if member == "std" { cx.spelling(at + 4) } else { member };
+        let is_atomic =
+            ["atomic", "memory_order", "thread_scope"].iter().any(|start| name.starts_with(start));
+        cx.need_header(if is_atomic { "hipify/libcudacxx/atomic.h" } else { "hipify/libcudacxx/std.h" });
+        cx.claimed.insert(at);
+        cx.rename(at, "hipify_cuda", ChangeKind::Name, Some(entry.library));
+    }
+}
+
 /// The lines to add near the top of the file.
 pub fn lines(cx: &Context<'_>) -> String {
     let tokens = cx.tokens;
     // For each name, whether all of its uses are under some condition.
     let mut names = BTreeMap::new();
-    for at in cx.source.marked(Mark::TemplateLibrary) {
+    for at in cx.source.marked(Mark::TemplateLibrary).filter(|&at| tokens.word(at) != b"cuda") {
         let reach = cx.reach(at);
         if reach.is_live && !reach.is_amd_only {
             let name = (tokens.word(at) == b"cub", String::from_utf8_lossy(tokens.word(at + 2)));

@@ -6,7 +6,9 @@
 //! ```
 
 use super::pasted_names;
+use crate::engine::diagnostic::Code;
 use crate::engine::lex::{Kind, back};
+use crate::engine::options::Warp;
 use crate::engine::rules::Context;
 
 pub fn apply(cx: &mut Context<'_>) {
@@ -14,7 +16,19 @@ pub fn apply(cx: &mut Context<'_>) {
         let is_argument = matches!(cx.tokens.kind_before(site.token), Kind::Open(b'(') | Kind::Punct(b','));
         if is_argument && cx.resolver.own(site, |own| own.is_member()) && !cx.claimed.contains(&site.token) {
             claim_member(cx, site.token);
+        } else if is_argument && cx.tokens.word(site.token) == b"warpSize" {
+            claim_property(cx, site.token);
         }
+    }
+}
+
+/// `warpSize` is also a member of the device's properties, which then holds the hardware's width.
+fn claim_property(cx: &mut Context<'_>, at: usize) {
+    claim_member(cx, at);
+    if cx.claimed.contains(&at) && cx.options.warp == Warp::Lanes32 {
+        let message =
+            "through this macro `warpSize` is the hardware's, which may be 64, and not 32".to_owned();
+        cx.report(Code::BehavesDifferently, at, "warpSize", message, "name the member outside the macro");
     }
 }
 
