@@ -120,8 +120,12 @@ fn translate_use(cx: &mut Context<'_>, name: usize, patterns: &[Pattern]) {
     let tokens = cx.tokens;
     let Some(runs) = cx.syntax.macro_arguments(name) else { return };
     let within = cx.source.macro_of(name);
+    // In `CALL(Free(p))`, only the callee is pasted.
+    let pasted = |run: &std::ops::Range<usize>| {
+        if run.len() > 1 && tokens.is_called(run.start) { run.start..run.start + 1 } else { run.clone() }
+    };
     let arguments: Vec<_> =
-        runs.iter().map(|run| pastes::pattern(tokens, run.clone(), within.as_ref())).collect();
+        runs.iter().map(|run| pastes::pattern(tokens, pasted(run), within.as_ref())).collect();
     for pattern in patterns {
         if let Some(whole) = pastes::substitute(pattern, &arguments) {
             for built in pastes::spell(&whole).into_iter().chain(expansions(cx, &whole)) {
