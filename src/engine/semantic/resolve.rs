@@ -397,7 +397,16 @@ impl<'a> Resolver<'a> {
         let inside =
             opened.map(|outer| if written.is_empty() { outer } else { format!("{outer}::{written}") });
         let entry_in = |scope: &str| self.member_entry(site.known, scope);
-        entry_in(&written).or_else(|| inside.into_iter().find_map(|scope| entry_in(&scope)))
+        // Of two members with one name, only the project's can be meant if ROCm lacks the library's.
+        let is_own = |entry: &Entry<'_>| {
+            let word = tokens.word(site.token);
+            path.is_empty()
+                && matches!(entry.action, Some(Action::Unsupported(_)))
+                && (self.locals.contains_key(word)
+                    || self.file.declarations(word).into_iter().next().is_some())
+        };
+        let opened = || inside.into_iter().find_map(|scope| entry_in(&scope)).filter(|entry| !is_own(entry));
+        entry_in(&written).or_else(opened)
     }
 
     fn member_entry(&self, known: Known, scope: &str) -> Option<Entry<'a>> {

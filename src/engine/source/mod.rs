@@ -83,7 +83,9 @@ impl Source {
         source.index(mappings);
         source.bindings = {
             let syntax = Syntax::new(&source);
-            let alone = source.sites.iter().filter(|site| mappings.stands_alone(site.known));
+            // A `using namespace` may bring a library's member beside one of the project's.
+            let is_bare = |site: &Site| source.tokens().kind_before(site.token) != Kind::Scope;
+            let alone = source.sites.iter().filter(|site| mappings.stands_alone(site.known) || is_bare(site));
             alone.filter_map(|site| syntax.binding(site.token)).collect()
         };
         source
