@@ -9,7 +9,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{env, fs};
 
-use crate::engine::tree_path;
+use crate::engine::options::Options;
+use crate::engine::{compat, tree_path};
 use crate::error::{Error, Result};
 use crate::fs::{Attempt, Digest, Fingerprint, write_if_changed};
 
@@ -31,6 +32,14 @@ pub struct Contents {
 }
 
 impl Contents {
+    /// Adds these headers of ours, and all that they include.
+    pub fn add_compat_headers(&mut self, headers: impl IntoIterator<Item = &'static str>, options: &Options) {
+        for header in compat::closure(headers) {
+            let text = compat::contents(header, options).into_owned();
+            self.files.insert(format!("{}/{header}", compat::FOLDER), text.into());
+        }
+    }
+
     pub fn digest(&self) -> Digest {
         let mut all = Fingerprint::default();
         for (name, bytes) in &self.files {

@@ -4,12 +4,29 @@ use std::process::{Command, Stdio};
 
 use memchr::memmem;
 
+use super::cache::Contents;
+use crate::engine::compat;
+use crate::engine::options::Options;
 use crate::toolchain::gcc::{Argument, Call, for_clang};
 use crate::toolchain::nvcc::at_least_17;
 use crate::toolchain::{Compiler, LENIENCE};
 
 /// Left to itself, rocThrust takes a host compiler's device for NVIDIA's or for the CPU.
 const THRUST_SYSTEM: &str = "THRUST_DEVICE_SYSTEM";
+
+/// The place of a search folder with what rocThrust lacks outside HIP.
+pub const FOR_THRUST: &str = "_hipify/for-thrust";
+const THRUST_PRELUDE: &str = "hipify-thrust-prelude.h";
+const FIRST_HEADER: &str = "hipify/toolkit.h";
+
+pub fn add_thrust_headers(contents: &mut Contents, options: &Options) {
+    // ROCm 6 includes this header of NVIDIA's, and needs nothing from it.
+    contents.files.insert(format!("{FOR_THRUST}/cuda/__cccl_config"), Vec::new());
+    // ROCm 7 uses `thrust::swap` in headers that don't include it.
+    let prelude = format!("#include \"../../{}/{FIRST_HEADER}\"\n#include <thrust/swap.h>\n", compat::FOLDER);
+    contents.files.insert(format!("{FOR_THRUST}/{THRUST_PRELUDE}"), prelude.into());
+    contents.add_compat_headers([FIRST_HEADER], options);
+}
 
 /// `may_use_thrust` says that some branch of the unit includes Thrust.
 pub fn adapt(call: &mut Call, may_use_thrust: bool) {
@@ -23,6 +40,7 @@ pub fn adapt(call: &mut Call, may_use_thrust: bool) {
     if !may_use_thrust {
         return;
     }
+    call.arguments.push(Argument::Define(format!("{THRUST_SYSTEM}_HIP=5")));
     if !call
         .arguments
         .iter()
@@ -61,6 +79,7 @@ fn hand_to_clang(call: &mut Call, compiler: &Compiler) {
             _ => arguments.push(argument),
         }
     }
+    arguments.push(Argument::Forced { flag: "-include", path: THRUST_PRELUDE.into() });
     // A function that only device code calls names it with no test of the compiler.
     arguments.push(Argument::Define("__builtin_amdgcn_wavefrontsize()=64".into()));
     let flags = [format!("-std={}", at_least_17(standard.as_deref())), "-fPIC".into()];

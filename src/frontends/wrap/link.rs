@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::command::Runner;
-use super::{Libraries, Objects, link_probe};
+use super::{Libraries, Objects, link_probe, openmp};
 use crate::error::Result;
 use crate::frontends::toolkit::Toolkit;
 use crate::load::Translator;
@@ -26,19 +26,30 @@ impl Runner {
         let toolkit =
             Toolkit::active().filter(|_| !words.iter().any(|word| word == "-r" || word == "-static"));
         // rustc copies a static runtime into its own archives, and then only the folder is left on the line.
-        if replaced == words && !toolkit.as_ref().is_some_and(|toolkit| toolkit.is_searched_by(words)) {
+        let names_cuda =
+            replaced != words || toolkit.as_ref().is_some_and(|toolkit| toolkit.is_searched_by(words));
+        let mixes_openmp = openmp::meets_shared_library(words);
+        if !names_cuda && !mixes_openmp {
             return Ok(replaced);
         }
         replaced.extend(link_probe::answers(&replaced, mappings));
         let (objects, compiler) = (Objects::of_link(&replaced), Compiler::find().ok());
         let mut folders = compiler.as_ref().map(Compiler::library_folders).unwrap_or_default();
         replaced.extend(objects.use_roctx.then(|| "-lroctx64".into()));
-        // The host code of a `.cu` file is clang's work, and gcc's OpenMP library lacks what clang calls.
-        if let Some(library) =
-            compiler.filter(|_| objects.use_clangs_openmp).and_then(|found| found.openmp_library())
-        {
+        let needs_openmp = objects.use_clangs_openmp || mixes_openmp;
+        if let Some(library) = compiler.filter(|_| needs_openmp).and_then(|found| found.openmp_library()) {
+            replaced.retain(|word| !openmp::is_gccs_library(word));
             folders.extend(library.parent().map(Path::to_owned));
-            replaced.extend(["-x".into(), "none".into(), library.display().to_string()]);
+            replaced.extend(
+                [
+                    "-x",
+                    "none",
+                    "-Wl,--push-state,--no-as-needed",
+                    &library.to_string_lossy(),
+                    "-Wl,--pop-state",
+                ]
+                .map(String::from),
+            );
         }
         if let Some(toolkit) = toolkit {
             replaced.extend(

@@ -12,6 +12,7 @@ mod libraries;
 mod link;
 mod link_probe;
 mod objects;
+mod openmp;
 mod prelude;
 mod pytorch;
 mod reach;

@@ -69,7 +69,7 @@ impl Objects {
             self.linked.extend(units.chain([Vec::new()]));
         }
         self.use_roctx |= memmem::find(object, b"\0roctx").is_some();
-        self.use_clangs_openmp |= memmem::find(object, b"\0__kmpc_").is_some();
+        self.use_clangs_openmp |= memmem::find(object, super::openmp::CLANGS_CALLS).is_some();
     }
 
     /// Whether some relocatable device code has been through no `-dlink`.

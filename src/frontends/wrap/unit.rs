@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 
 use super::cache::{self, Contents};
 use super::reach::{Location, Reached, SearchFolder};
-use super::{device_warnings, identity, prelude};
+use super::{device_warnings, host, identity, prelude};
 use crate::engine::clang_flags;
 use crate::engine::diagnostic::Diagnostic;
 use crate::engine::lex::bom_length;
@@ -18,8 +18,6 @@ use crate::load::{Provider, Translator};
 use crate::toolchain::gcc::{Argument, Call};
 
 const IMPLICIT: &str = "hipify/implicit.h";
-/// Outside HIP, the rocThrust of ROCm 6 includes one of NVIDIA's headers and needs nothing from it. This folder has it.
-const FOR_THRUST: &str = "_hipify/for-thrust";
 
 /// A computed include may lead to a file with another.
 const MOST_PROBES: usize = 16;
@@ -96,13 +94,14 @@ impl Unit {
             contents.files.insert(identity::PLACE.into(), identity::header(call, &contents, unseen));
         }
         let reads_thrust_on_host = may_use_thrust && !call.is_hip();
-        contents
-            .files
-            .extend(reads_thrust_on_host.then(|| (format!("{FOR_THRUST}/cuda/__cccl_config"), Vec::new())));
+        if reads_thrust_on_host {
+            host::add_thrust_headers(&mut contents, builder.engine.options());
+        }
         let top = cache::store(&contents)?;
         let mut call = builder.call(&top, false);
         call.arguments.extend(
-            reads_thrust_on_host.then(|| Argument::Folder { rank: 3, path: format!("{top}/{FOR_THRUST}") }),
+            reads_thrust_on_host
+                .then(|| Argument::Folder { rank: 3, path: format!("{top}/{}", host::FOR_THRUST) }),
         );
         call.arguments.extend(quieting);
         let files = builder.reach.files.into_iter();
@@ -216,10 +215,7 @@ impl<'a> Builder<'a> {
             let renamed = |found| Diagnostic { file: spelled.into(), ..found };
             diagnostics.extend(translation.diagnostics.into_iter().filter(is_shown).map(renamed));
         }
-        for header in compat::closure(headers) {
-            let text = compat::contents(header, engine.options()).into_owned();
-            contents.files.insert(format!("{}/{header}", compat::FOLDER), text.into());
-        }
+        contents.add_compat_headers(headers, engine.options());
         contents.folders.extend(self.project_folders().map(|folder| folder.location.place.clone()));
         contents.folders.extend(self.reach.passed_folders.iter().cloned());
         let may_use_thrust =
