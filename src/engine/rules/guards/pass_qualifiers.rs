@@ -86,12 +86,15 @@ fn behind_qualifiers(cx: &Context<'_>) -> Vec<usize> {
 /// The names of the functions that each pass declares for its own side.
 fn twins(cx: &Context<'_>) -> Vec<usize> {
     let tokens = cx.tokens;
-    let [on_device, on_host] = [Pass::Device, Pass::Host].map(|pass| {
+    let functions_of = |pass| {
         let stretches = cx.source.conditions.stretches(tokens.len());
         let code = stretches.filter(|stretch| Pass::only(cx.reach(stretch.start)) == Some(pass)).flatten();
-        let functions = code.filter_map(|at| Some((at, space_of_function_named(cx, at)?)));
+        let functions =
+            code.filter_map(|at| Some((at, cx.syntax.quietly(|| space_of_function_named(cx, at))?)));
         functions.filter(|&(_, space)| (space == Space::Unmarked) == (pass == Pass::Host)).collect::<Vec<_>>()
-    });
+    };
+    let on_device = functions_of(Pass::Device);
+    let on_host = if on_device.is_empty() { Vec::new() } else { functions_of(Pass::Host) };
     let [device_names, host_names] = [&on_device, &on_host]
         .map(|side| side.iter().map(|&(at, _)| tokens.word(at)).collect::<FxHashSet<_>>());
     let is_twin = |at: usize| device_names.contains(tokens.word(at)) && host_names.contains(tokens.word(at));
@@ -110,10 +113,7 @@ fn space_of_function_named(cx: &Context<'_>, name: usize) -> Option<Space> {
     if !may_be_name || tokens.in_directive(name) || cx.syntax.function_at(name).is_some() {
         return None;
     }
-    let is_function = || {
-        let declarator = cx.syntax.quietly(|| cx.syntax.declarator_at(name));
-        declarator.is_some_and(|declarator| declarator.parameters().is_some())
-    };
+    let is_function = || cx.syntax.declarator_at(name).is_some_and(|found| found.parameters().is_some());
     let is_declared =
         tokens.kind_before(name) != Kind::Scope && (tokens.word(name) == b"operator" || is_function());
     let words = || {
