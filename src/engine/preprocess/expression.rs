@@ -207,6 +207,12 @@ fn combine(operator: &str, left: Bounds, right: Bounds) -> Bounds {
         "<=" => not(is_less(right, left)),
         "==" => is_equal(),
         "!=" => not(is_equal()),
+        // These grow with their operands, or with the left one, as long as none is negative.
+        "+" | "*" | "/" | "<<"
+            if left?.0 >= 0 && right?.0 >= 0 && (operator != "/" || exact(right).is_some()) =>
+        {
+            return compute(operator, left?.0, right?.0).zip(compute(operator, left?.1, right?.1));
+        }
         _ => return exactly(compute(operator, exact(left)?, exact(right)?)?),
     };
     exactly(truth?)

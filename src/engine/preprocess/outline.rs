@@ -74,6 +74,8 @@ pub(super) enum Step {
 /// The condition of one branch.
 pub struct Test {
     pub(super) condition: Expression,
+    /// The token that ends its directive.
+    pub(super) end: usize,
     pub side: Side,
     /// Some condition of its chain names one of AMD's macros.
     pub(super) chain_names_amd: bool,
@@ -127,6 +129,7 @@ impl Outline {
                 (test.chain_names_amd, test.is_alone) = (names_amd, chain.branches.len() == 1);
             }
         }
+        rivals::find_clang_beside_nvcc(chains, &mut tests);
         let signs = rivals::find(tokens, chains, &mut tests);
         Self {
             steps,
@@ -166,7 +169,7 @@ impl Test {
         self.condition.holds(&|name| match name.predefined {
             Some(Predefined::Arch) => Belief::between(100, i64::MAX),
             Some(Predefined::Nvcc | Predefined::Cudacc) => Belief::equal_to(1),
-            Some(Predefined::Amd(_) | Predefined::OtherTool) => Belief::UNDEFINED,
+            Some(Predefined::Amd(_) | Predefined::OtherTool | Predefined::HipOnNvidia) => Belief::UNDEFINED,
             _ => Belief::default(),
         })
     }
@@ -188,6 +191,7 @@ impl Test {
             side: if is_translated && is_verbatim { Side::Neither } else { Side::of(&condition) },
             tells_nvcc_by_clang: rivals::tells_nvcc_by_clang(&condition),
             condition,
+            end: directive.end,
             chain_names_amd: false,
             yields_to: Vec::new(),
             is_alone: false,

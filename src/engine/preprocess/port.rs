@@ -83,9 +83,12 @@ impl Setting<'_> {
         let (options, unknown) = (self.options, Belief::default());
         match (build, name) {
             (Build::Nvidia, Predefined::Amd(_)) => Belief::UNDEFINED,
+            (Build::Nvidia, Predefined::HipOnNvidia) => Belief::equal_to(1),
             (Build::Nvidia | Build::Any, _) | (_, Predefined::NcclVersionOf) => unknown,
             (_, Predefined::Amd(kind)) => self.believe_amd(kind, build),
-            (_, Predefined::OtherTool | Predefined::NvidiaOnly) => Belief::UNDEFINED,
+            (_, Predefined::OtherTool | Predefined::HipOnNvidia | Predefined::NvidiaOnly) => {
+                Belief::UNDEFINED
+            }
             (Build::Device, Predefined::Clang) if self.test.tells_nvcc_by_clang => Belief::UNDEFINED,
             (_, Predefined::Clang) => unknown,
             _ if name.is_nvccs() && (self.is_in_amd_code || self.port.keeps(name, self.test)) => {

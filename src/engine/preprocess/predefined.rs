@@ -32,6 +32,8 @@ pub enum Predefined {
     Clang,
     /// Defined by an editor, or by a compiler that is neither of ours.
     OtherTool,
+    /// What HIP's headers define under nvcc.
+    HipOnNvidia,
     Amd(AmdMacro),
 }
 
@@ -77,15 +79,9 @@ impl Predefined {
             b"HIPIFY_CUDA_ARCH" => Self::TranslatedArch,
             b"NCCL_VERSION" => Self::NcclVersionOf,
             b"__clang__" => Self::Clang,
-            b"__HIP_PLATFORM_NVIDIA__"
-            | b"__HIP_PLATFORM_NVCC__"
-            | b"__CUDA__"
-            | b"__NVCOMPILER"
-            | b"_NVHPC_CUDA"
-            | b"__INTELLISENSE__"
-            | b"__CLION_IDE__"
-            | b"__JETBRAINS_IDE__"
-            | b"__CDT_PARSER__" => Self::OtherTool,
+            b"__HIP_PLATFORM_NVIDIA__" | b"__HIP_PLATFORM_NVCC__" => Self::HipOnNvidia,
+            b"__CUDA__" | b"__NVCOMPILER" | b"_NVHPC_CUDA" | b"__INTELLISENSE__" | b"__CLION_IDE__"
+            | b"__JETBRAINS_IDE__" | b"__CDT_PARSER__" => Self::OtherTool,
             b"__CUDA_ARCH_SPECIFIC__" | b"__CUDA_ARCH_FAMILY_SPECIFIC__" => Self::NvidiaOnly,
             _ if name.starts_with(b"__CUDA_ARCH_FEAT_") => Self::NvidiaOnly,
             _ => {

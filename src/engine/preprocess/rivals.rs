@@ -124,6 +124,25 @@ pub fn tells_nvcc_by_clang(condition: &Expression) -> bool {
         && holds_with(Belief::equal_to(1)) != holds_with(Belief::UNDEFINED)
 }
 
+/// Does the same for a test of `__clang__` that comes before nvcc's branch of a chain, or first in that branch.
+pub(super) fn find_clang_beside_nvcc(chains: &[Chain], tests: &mut [Test]) {
+    let is_nvccs = |test: &Test| test.side == Side::Nvidia && compilers_named(test).exists();
+    for chain in chains {
+        let first = &chain.branches[0];
+        let before = first.number.checked_sub(1).filter(|&before| is_nvccs(&tests[before]));
+        let is_first_inside = before.is_some_and(|before| tests[before].end + 1 == first.directive.start);
+        let last_for_nvcc = chain.branches.iter().rposition(|branch| is_nvccs(&tests[branch.number]));
+        let count = if is_first_inside { chain.branches.len() } else { last_for_nvcc.unwrap_or(0) };
+        for branch in &chain.branches[..count] {
+            let test = &mut tests[branch.number];
+            test.tells_nvcc_by_clang |= test.names(|name| name == Predefined::Clang)
+                && !test.names(|name| {
+                    matches!(name, Predefined::Amd(_) | Predefined::OtherTool) || name.is_nvccs()
+                });
+        }
+    }
+}
+
 /// Fills in `yields_to`, and says how the file tells a port from its CUDA code.
 pub(super) fn find(tokens: Tokens<'_>, chains: &[Chain], tests: &mut [Test]) -> Signs {
     let signs = across_file(chains, tests);

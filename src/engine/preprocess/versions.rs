@@ -27,6 +27,8 @@ pub enum Versioned {
     CcclMinor,
     Nccl,
     NcclMinor,
+    /// A patch level that builds of one release of ROCm differ in.
+    Patch,
     Hip,
     Rocm,
     RocmMajor,
@@ -52,6 +54,7 @@ impl Versioned {
             b"CCCL_MINOR_VERSION" => Self::CcclMinor,
             b"NCCL_VERSION_CODE" => Self::Nccl,
             b"NCCL_MINOR" => Self::NcclMinor,
+            b"NCCL_PATCH" | b"THRUST_SUBMINOR_VERSION" => Self::Patch,
             _ => Self::Fixed(match name {
                 b"CUB_MAJOR_VERSION" | b"THRUST_MAJOR_VERSION" | b"NCCL_MAJOR" => 2,
                 b"CUDNN_VERSION" => 90000,
@@ -66,6 +69,10 @@ impl Versioned {
                 b"CUSPARSE_VERSION" => 12000,
                 b"CUSPARSE_VER_MAJOR" | b"NVML_API_VERSION" => 12,
                 b"CUDNN_MINOR" | b"CUFFT_VER_MINOR" | b"CUSPARSE_VER_MINOR" => 0,
+                b"CCCL_PATCH_VERSION"
+                | b"CUB_SUBMINOR_VERSION"
+                | b"CUBLAS_VER_PATCH"
+                | b"CUDNN_PATCHLEVEL" => 0,
                 _ => return None,
             }),
         })
@@ -127,6 +134,7 @@ impl Versioned {
             Self::ThrustMinor => (thrust.0 / 100 % 1000, thrust.1 / 100 % 1000),
             Self::Cccl => exactly(2_000_000 + cub_minor * 1000),
             Self::CcclMajor => exactly(2),
+            Self::Patch => (0, 99),
             Self::Nccl => nccl,
             Self::NcclMinor => (nccl.0 / 100 % 100, nccl.1 / 100 % 100),
             Self::Hip => {

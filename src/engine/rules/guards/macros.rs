@@ -22,13 +22,15 @@ const ARCH: &[u8] = b"__CUDA_ARCH__";
 pub fn apply(cx: &mut Context<'_>) {
     let (source, tokens) = (cx.source, cx.tokens);
     let definitions = source.directives.iter().filter(|line| tokens.word(line.start + 1) == b"define");
-    let names = definitions.map(|line| line.start + 2).filter(|&name| !is_default_version(cx, name));
-    let defined_here: FxHashSet<_> = names.map(|name| tokens.word(name)).collect();
+    let names = definitions.map(|line| line.start + 2);
+    let (own, redefined): (Vec<_>, Vec<_>) = names.partition(|&name| makes_own(cx, name));
+    let [own, redefined] = [own, redefined]
+        .map(|names| names.into_iter().map(|name| tokens.word(name)).collect::<FxHashSet<_>>());
     for &site in &source.sites {
         let (at, word) = (site.token, tokens.word(site.token));
-        let Some(target) = replacement(cx, site, &defined_here) else { continue };
-        // A port that defines `__CUDA_ARCH__` means the tests in the common code to see that.
-        let is_redefined = word == ARCH && defined_here.contains(ARCH);
+        let Some(target) = replacement(cx, site, &own) else { continue };
+        // A port that defines `__CUDA_ARCH__` or a version means the tests in the common code to see that.
+        let is_redefined = target.starts_with("HIPIFY_") && redefined.contains(word);
         if (cx.reach(at).is_amd_only && !is_redefined) || (word == ARCH && is_host_unit(cx)) {
             continue;
         }
@@ -51,18 +53,18 @@ pub fn apply(cx: &mut Context<'_>) {
             cx.need_header(HEADER);
         }
         if is_redefined {
-            cx.need_header("hipify/own_arch.h");
+            cx.need_header("hipify/redefined.h");
         }
         cx.rename(at, target, ChangeKind::Guard, None);
     }
 }
 
-fn replacement<'a>(cx: &Context<'a>, site: Site, defined_here: &FxHashSet<&[u8]>) -> Option<&'a str> {
+fn replacement<'a>(cx: &Context<'a>, site: Site, own: &FxHashSet<&[u8]>) -> Option<&'a str> {
     let word = cx.tokens.word(site.token);
     // Code defines the compiler's macros to humour an editor or another compiler. They never become its own.
     let action = if word == ARCH || word == b"__NVCC__" || word.starts_with(b"__CUDACC") {
         cx.mappings.entry(site.known, "")?.action
-    } else if matches!(word, [b'_' | b'A'..=b'Z', ..]) && !defined_here.contains(word) {
+    } else if matches!(word, [b'_' | b'A'..=b'Z', ..]) && !own.contains(word) {
         cx.resolver.name(site)?.action
     } else {
         None
@@ -73,11 +75,13 @@ fn replacement<'a>(cx: &Context<'a>, site: Site, defined_here: &FxHashSet<&[u8]>
     }
 }
 
-/// Whether a macro's name is the one in `#ifndef CUDA_VERSION`, `#define CUDA_VERSION 0`.
-fn is_default_version(cx: &Context<'_>, name: usize) -> bool {
-    let word = cx.tokens.word(name);
-    word.ends_with(b"_VERSION")
-        && cx.source.conditions.chain_of(name).is_some_and(|chain| {
-            cx.tokens.words(chain.branches[0].directive.clone()).take(16).any(|tested| tested == word)
-        })
+/// Whether a definition makes a macro the project's own. One in a dead branch counts for nothing. One of the
+/// toolkit's version in any branch may not be compiled, and the tests then still mean the toolkit's.
+fn makes_own(cx: &Context<'_>, name: usize) -> bool {
+    let reach = cx.reach(name);
+    match Predefined::of(cx.tokens.word(name)) {
+        Some(Predefined::Version(_)) => reach.is_live && !reach.is_conditional && !reach.is_amd_only,
+        Some(_) => false,
+        None => reach.is_live,
+    }
 }

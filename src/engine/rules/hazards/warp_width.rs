@@ -46,8 +46,11 @@ pub fn apply(cx: &mut Context<'_>) {
         if let Some(at) = assumes_32_lanes(cx) {
             cx.report(Code::WarpWidth, at, "warp size", message.into(), advice);
         }
-    } else if let Some(at) =
-        follows_wavefront(cx, |reach| reach.is_live).into_iter().chain(torchs_width(cx)).min()
+    } else if let Some(at) = follows_wavefront(cx, |reach| reach.is_live)
+        .into_iter()
+        .chain(torchs_width(cx))
+        .chain(wide_shuffle(cx))
+        .min()
     {
         let message = "this code follows the hardware's wavefront, but warps are translated with 32 lanes";
         let advice = "translate it with `--warp native`, or take the CUDA code with `--amd-port off`";
@@ -177,6 +180,52 @@ fn chosen_by_vendor(cx: &Context<'_>, for_amd: impl Iterator<Item = usize>) -> O
     live.filter(|&at| tokens.integer(at) == Some(64)).find(is_choice)
 }
 
+/// The distance that a shuffle starts with, and its width.
+fn extents<'a>(cx: &Context<'a>, name: usize) -> Option<(Expr<'a>, Option<Expr<'a>>)> {
+    let word = cx.tokens.word(name);
+    let arguments = cx.syntax.call_of(name).filter(|_| word.starts_with(b"__shfl"))?.arguments();
+    let position = 1 + usize::from(word.ends_with(b"_sync"));
+    let distance = *arguments.get(position)?;
+    let start = distance.name().and_then(|name| cx.resolver.variable(name)?.value());
+    Some((start.unwrap_or(distance), arguments.get(position + 1).copied()))
+}
+
+/// The first shuffle that may span 64 lanes where no test of AMD's macros says so: in a file that is written in HIP,
+/// or through a constant that is 64 under a switch of the project's own.
+fn wide_shuffle(cx: &Context<'_>) -> Option<usize> {
+    let (source, tokens) = (cx.source, cx.tokens);
+    let sites = source.sites.iter().map(|site| site.token);
+    let shuffles: Vec<_> =
+        sites.filter(|&at| tokens.word(at).starts_with(b"__shfl") && cx.is_cuda_code(at)).collect();
+    let conditional =
+        stretches(cx, |reach| reach.is_conditional && reach.is_in_device_pass && !shuffles.is_empty());
+    let wide: FxHashSet<_> = conditional
+        .flatten()
+        .filter(|&at| tokens.integer(at) == Some(64))
+        .filter_map(|at| name_given(cx, at))
+        .collect();
+    let is_hip = source
+        .includes
+        .iter()
+        .any(|include| include.path.starts_with("hip/") && cx.reach(include.token).is_live);
+    let spans = |at: usize| {
+        let (start, width) = extents(cx, at)?;
+        let is_wide = |part: Expr<'_>| part.name().is_some_and(|name| wide.contains(tokens.word(name)));
+        let is_chosen = [Some(start), width]
+            .into_iter()
+            .flatten()
+            .any(|extent| tokens.words(extent.tokens()).any(|word| wide.contains(word)));
+        let [start, width] = [Some(start), width]
+            .map(|extent| cx.resolver.evaluate(extent?, &|part| is_wide(part).then_some(64)));
+        Some((is_hip || is_chosen) && (start == Some(32) || width == Some(64)))
+    };
+    shuffles
+        .iter()
+        .copied()
+        .filter(|_| is_hip || !wide.is_empty())
+        .find(|&at| cx.syntax.quietly(|| spans(at)) == Some(true))
+}
+
 /// The first use of PyTorch's name for the width. Code that is copied from PyTorch may give it a value of its own.
 fn torchs_width(cx: &Context<'_>) -> Option<usize> {
     let names = || cx.source.marked(Mark::HardwareWarpSize).filter(|&at| cx.reach(at).is_live);
@@ -204,11 +253,8 @@ fn assumes_32_lanes<'a>(cx: &Context<'a>) -> Option<usize> {
             Some(around.take(8).any(|part| takes_lane(cx, part, 32) && is_new(part)))
         }
         name if name.starts_with(b"__shfl") => {
-            let call = cx.syntax.call_of(at)?;
-            let distance = *call.arguments().get(1 + usize::from(name.ends_with(b"_sync")))?;
-            let start = distance.name().and_then(|name| cx.resolver.variable(name)?.value());
-            let is_half = start.is_some_and(|start| is_new(start) && cx.resolver.constant(start) == Some(16));
-            Some(is_half || distance.parts().any(is_32))
+            let (start, _) = extents(cx, at)?;
+            Some((is_new(start) && cx.resolver.constant(start) == Some(16)) || start.parts().any(is_32))
         }
         b"" if tokens.integer(at) == Some(32) => name_given(cx, at).map(is_usual),
         _ => None,
