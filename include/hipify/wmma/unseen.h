@@ -15,6 +15,13 @@ template <class T> struct unseen_form {
   using type = T;
 };
 
+// A product's last argument, which only integers take.
+template <class Sum> constexpr bool saturates() { return false; }
+template <class Sum> constexpr bool saturates(bool saturate) {
+  static_assert(std::is_same_v<Sum, int>, "CUDA has no product of these types");
+  return saturate;
+}
+
 }  // namespace hipify::detail::matrix
 
 namespace hipify_nvcuda::wmma {
@@ -43,15 +50,14 @@ template <class Nest> HIPIFY_INTRINSIC void with_one_check(Nest nest) {
 #endif
 }
 
-template <int M, int N, int K, class D, class T, class LayoutA, class B, class C>
+template <int M, int N, int K, class D, class T, class LayoutA, class B, class C, class... Saturate>
 HIPIFY_INTRINSIC void mma_sync([[maybe_unused]] const wavefront_check& check, fragment<accumulator, M, N, K, D>& d,
-                               const fragment<matrix_a, M, N, K, T, LayoutA>& a, const B& b, C& c, bool saturate = false) {
+                               const fragment<matrix_a, M, N, K, T, LayoutA>& a, const B& b, C& c, Saturate... saturate) {
 #if HIPIFY_ROCWMMA
-  if constexpr (std::is_same_v<D, int>) mma_sync(d, a, b, c, saturate);
-  else mma_sync(d, a, b, c);
+  mma_sync(d, a, b, c, saturate...);
 #else
   namespace matrix = hipify::detail::matrix;
-  matrix::multiply_fragments<matrix::format_of<T>>(d, a, b, c, saturate, check.other_warp);
+  matrix::multiply_fragments<matrix::format_of<T>>(d, a, b, c, matrix::saturates<D>(saturate...), check.other_warp);
 #endif
 }
 
@@ -171,10 +177,11 @@ HIPIFY_INTRINSIC void store_matrix_sync(hipify::detail::matrix::given<T>* tile, 
   hipify_syncwarp();
 }
 
-template <class D, class T, class LayoutA, class LayoutB, class C>
+template <class D, class T, class LayoutA, class LayoutB, class C, class... Saturate>
 HIPIFY_INTRINSIC void mma_sync(const wavefront_check& check, unseen_accumulator<D>& d, const unseen_operand<matrix_a, T, LayoutA>& a,
-                               const unseen_operand<matrix_b, T, LayoutB>& b, const unseen_accumulator<C>& c, bool saturate = false) {
+                               const unseen_operand<matrix_b, T, LayoutB>& b, const unseen_accumulator<C>& c, Saturate... last) {
   namespace matrix = hipify::detail::matrix;
+  [[maybe_unused]] const bool saturate = matrix::saturates<D>(last...);
   if constexpr (std::is_same_v<D, int>) {
     const auto sums = matrix::unseen_product<D>(a, b, saturate ? unseen_accumulator<C>{} : c, check.other_warp);
     d.sums = saturate ? __builtin_elementwise_add_sat(sums, c.sums) : sums;
@@ -183,9 +190,9 @@ HIPIFY_INTRINSIC void mma_sync(const wavefront_check& check, unseen_accumulator<
   }
 }
 
-template <class D, class A, class B, class C>
-HIPIFY_INTRINSIC void mma_sync(unseen_accumulator<D>& d, const A& a, const B& b, const C& c, bool saturate = false) {
-  mma_sync(wavefront_check{}, d, a, b, c, saturate);
+template <class D, class A, class B, class C, class... Saturate>
+HIPIFY_INTRINSIC void mma_sync(unseen_accumulator<D>& d, const A& a, const B& b, const C& c, Saturate... saturate) {
+  mma_sync(wavefront_check{}, d, a, b, c, saturate...);
 }
 
 }  // namespace hipify_nvcuda::wmma

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::nests::code_before;
-use crate::engine::lex::Kind;
+use crate::engine::lex::{Kind, back};
 use crate::engine::rules::Context;
 use crate::engine::syntax::{Declarator, Expr, ExprKind, Stmt, StmtKind};
 
@@ -121,7 +121,9 @@ pub fn sights_of<'a>(cx: &Context<'a>, calls: &Calls, variable: Declarator<'a>) 
     let role = |at| (at, role_of(cx, calls, at).unwrap_or(Role::Seen));
     let uses: Vec<_> = cx.resolver.uses(variable).take(MAX_USES + 1).map(role).collect();
     let with = |wanted: Role| uses.iter().filter(move |(_, role)| *role == wanted).map(|&(at, _)| at);
-    if uses.len() > MAX_USES {
+    // Its name would come to stand for a reference.
+    let gives_type = |at: usize| matches!(tokens.word(back(at, 2)), b"decltype" | b"typeof" | b"__typeof__");
+    if uses.len() > MAX_USES || with(Role::Seen).any(gives_type) {
         return None;
     } else if with(Role::Seen).next().is_none() {
         return Some(Vec::new());
