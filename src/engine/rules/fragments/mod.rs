@@ -45,9 +45,16 @@ type Insertion = (usize, Turn, String);
 
 pub fn apply(cx: &mut Context<'_>) {
     let calls = Calls::new(cx);
+    // The tables list these only to tell them from the project's own. They need no header but `mma.h`.
+    cx.claimed.extend(calls.others());
+    // Under a switch of the project's, the same calls may be rocWMMA's.
+    let has_rocwmma = || cx.source.occurrences(b"rocwmma", 0..usize::MAX).any(|at| cx.reach(at).is_live);
+    if calls.products().next().is_some() && has_rocwmma() {
+        return;
+    }
     let syntax = cx.syntax;
     let (fast, mut insertions) = syntax.quietly(|| plan(cx, &calls));
-    cx.claimed.extend(fast.into_iter().chain(calls.others()));
+    cx.claimed.extend(fast);
     insertions.sort();
     for (index, (offset, _, text)) in insertions.into_iter().enumerate() {
         match index {
