@@ -6,6 +6,7 @@ mod cudnn;
 mod host_api;
 mod libhipcxx;
 mod linear_algebra;
+mod missing_names;
 mod nvml;
 mod nvtx;
 mod trainer;

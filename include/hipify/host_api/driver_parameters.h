@@ -15,12 +15,11 @@ typedef struct hipify_KernelSettings {
   char arguments[4096] __attribute__((aligned(16)));
 } hipify_KernelSettings;
 
-// Weak, so that all files of a program share them.
 #ifdef __cplusplus
 extern "C" {
 #endif
-__attribute__((weak)) hipify_KernelSettings* hipify_all_kernel_settings;
-__attribute__((weak)) pthread_mutex_t hipify_kernel_settings_lock = PTHREAD_MUTEX_INITIALIZER;
+HIPIFY_PROCESS_WIDE hipify_KernelSettings* hipify_all_kernel_settings;
+HIPIFY_PROCESS_WIDE pthread_mutex_t hipify_kernel_settings_lock = PTHREAD_MUTEX_INITIALIZER;
 #ifdef __cplusplus
 }
 #endif

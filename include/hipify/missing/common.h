@@ -10,10 +10,11 @@
 #include <stdio.h>
 
 // The compiler reports a call when it generates code for it, which it doesn't for an unused helper.
+// clang overlooks a call that may throw past a destructor, hence `nothrow`.
 #ifdef __HIP__
-#define HIPIFY_MISSING_CALL __attribute__((host, device, error("ROCm has no counterpart of this function")))
+#define HIPIFY_MISSING_CALL __attribute__((host, device, nothrow, error("ROCm has no counterpart of this function")))
 #else
-#define HIPIFY_MISSING_CALL __attribute__((error("ROCm has no counterpart of this function")))
+#define HIPIFY_MISSING_CALL __attribute__((nothrow, error("ROCm has no counterpart of this function")))
 #endif
 
 #if defined(__cplusplus)

@@ -8,6 +8,7 @@
 
 typedef struct hipify_missing_cusolverDnIRSInfos hipify_missing_cusolverDnIRSInfos;
 typedef struct hipify_missing_cusolverDnIRSParams hipify_missing_cusolverDnIRSParams;
+typedef void *hipify_missing_csrqrInfo_t;
 typedef int hipify_missing_cusolverDirectMode_t;
 typedef hipify_missing_cusolverDnIRSInfos *hipify_missing_cusolverDnIRSInfos_t;
 typedef hipify_missing_cusolverDnIRSParams *hipify_missing_cusolverDnIRSParams_t;

@@ -7,12 +7,12 @@ use rustc_hash::FxHashSet;
 
 use super::classes::Classes;
 use super::functions::{self, Declarations};
-use super::index::Fact;
+use super::index::{Fact, Name};
 use super::macros::Macros;
 use super::pastes::{self, Paste};
 use super::standard_names::{self, StandardName};
 use super::types::Types;
-use super::{Declared, Habit, declared, habits};
+use super::{Declared, Habit, declared, habits, helpers};
 use crate::engine::lex::Kind;
 use crate::engine::mapping::{LibraryId, LibrarySet, Mappings, is_vendor_name};
 use crate::engine::preprocess::{Include, Outline};
@@ -37,6 +37,7 @@ pub struct FileFacts {
     pub(super) members: Vec<Fact<()>>,
     pub(super) types: Types,
     pub(super) habits: Vec<Fact<Habit>>,
+    pub(super) missing_helpers: Vec<Fact<Name>>,
     /// Under the path of each include.
     pub(super) headers: Vec<Fact<()>>,
 }
@@ -149,18 +150,22 @@ impl FileFacts {
                 .iter()
                 .map(|one| Fact::named(source, one.token, one.path.as_bytes(), ()))
                 .collect(),
+            missing_helpers: Vec::new(),
             outline: source.conditions.outline.clone(),
             wanted_headers: BTreeSet::new(),
         };
         facts.traits.declares_api = facts.declared.iter().any(|found| found.value.is_beside_api);
         facts.traits.overloads_on_handles = functions::overloads_on_handles(source, &syntax);
-        facts.note_names(source, mappings);
+        let missing = facts.note_names(source, mappings);
+        facts.missing_helpers = helpers::survey(source, &syntax, &missing);
         facts.traits.expects_toolkit |=
             facts.traits.uses_cuda && tree_path::has_extension(source.path(), &["cuh"]);
         facts
     }
 
-    fn note_names(&mut self, source: &Source, mappings: &Mappings) {
+    /// Gives the functions among them that ROCm lacks.
+    fn note_names<'a>(&mut self, source: &'a Source, mappings: &Mappings) -> Vec<&'a [u8]> {
+        let mut missing_functions = Vec::new();
         let tokens = source.tokens();
         let mut seen = FxHashSet::default();
         let own: FxHashSet<_> = source.bindings.iter().map(|found| tokens.word(found.token)).collect();
@@ -169,8 +174,12 @@ impl FileFacts {
             let Some(entry) = mappings.entry(site.known, "").filter(|entry| !entry.needs_include) else {
                 continue;
             };
-            let Some(target) = entry.target() else { continue };
             let word = tokens.word(site.token);
+            if let Some(missing) = entry.missing(word) {
+                self.wanted_headers.insert(missing.header);
+                missing_functions.extend(missing.is_function.then_some(word));
+            }
+            let Some(target) = entry.target() else { continue };
             let is_plain_word = !is_vendor_name(word)
                 && (own.contains(word) || (entry.header().is_some() && target.as_bytes() == word));
             let is_api = is_vendor_name(word) && !word.starts_with(b"__") && !own.contains(word);
@@ -186,6 +195,7 @@ impl FileFacts {
         if source.marked(Mark::Asm).next().is_some() {
             self.wanted_headers.extend(crate::engine::compat::find("hipify/ptx.h"));
         }
+        missing_functions
     }
 }
 

@@ -56,6 +56,7 @@ pub(super) struct NamedFacts {
     pub typed: Index<Typed>,
     pub type_aliases: Index<(Name, Name)>,
     pub habits: Index<Habit>,
+    pub missing_helpers: Index<Name>,
     pub headers: Index<()>,
 }
 
@@ -150,6 +151,7 @@ impl Linker<'_> {
             typed: self.live(|file| &mut file.types.typed),
             type_aliases: self.live(|file| &mut file.types.aliases),
             habits: self.live(|file| &mut file.habits),
+            missing_helpers: self.live(|file| &mut file.missing_helpers),
             headers: self.live(|file| &mut file.headers),
         }
     }

@@ -177,6 +177,11 @@ impl<'a> FileView<'a> {
             .collect()
     }
 
+    /// The macros and inline functions that lead to a function which ROCm lacks.
+    pub fn missing_helpers(self) -> Vec<&'a [u8]> {
+        self.find(|named| &named.missing_helpers, b"").into_iter().map(|name| &**name).collect()
+    }
+
     pub fn has_habit(self, function: &[u8], habit: Habit) -> bool {
         self.find(|named| &named.habits, function).contains(&&habit)
     }

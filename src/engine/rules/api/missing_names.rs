@@ -8,6 +8,7 @@ use crate::engine::diagnostic::{Code, Impact};
 use crate::engine::mapping::{Entry, Missing};
 use crate::engine::preprocess::directive_name;
 use crate::engine::rules::Context;
+use crate::engine::semantic::helpers;
 use crate::engine::translation::ChangeKind;
 use crate::engine::version::Version;
 
@@ -29,7 +30,10 @@ pub fn translate(cx: &mut Context<'_>, at: usize, name: &str, entry: &Entry<'_>,
         cx.need_header(missing.header);
         cx.rename(at, missing.target, ChangeKind::Name, Some(entry.library));
     }
-    let mut impact = if is_tested { Impact::Differs } else { impact(missing) };
+    let is_idle = || {
+        missing.is_some_and(|it| it.is_function) && helpers::leading_to(cx.source, cx.syntax, at).is_some()
+    };
+    let mut impact = if is_tested || is_idle() { Impact::Differs } else { impact(missing) };
     if cx.mappings.library(entry.library).id == "libcudacxx" && !entry.is_users {
         cx.need_header("hipify/libcudacxx/amd.h");
         if cx.options.rocm >= FIRST_WITH_LIBHIPCXX {

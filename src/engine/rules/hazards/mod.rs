@@ -1,10 +1,12 @@
 //! Warnings about code that compiles for AMD and may not do the same. These rules edit nothing.
 
+mod blas;
 mod capability_tests;
 mod clocks;
 mod divergent_shuffles;
 mod enumerator_casts;
 mod last_error;
+mod missing_helpers;
 mod shared_memory;
 mod spin_waits;
 mod warp_width;
@@ -12,11 +14,13 @@ mod warp_width;
 pub use warp_width::follows_wavefront;
 
 pub const RULES: &[super::Rule] = &[
+    (blas::apply, "check the types of its matrix product"),
     (capability_tests::apply, "check its test of the compute capability"),
     (clocks::apply, "check its use of `clock`"),
     (divergent_shuffles::apply, "check that its warp functions meet"),
     (enumerator_casts::apply, "look for numbers that stand for enumerators"),
     (last_error::apply, "check its use of the last error"),
+    (missing_helpers::apply, "look for calls that ROCm lacks"),
     (shared_memory::apply, "check how much shared memory it asks for"),
     (spin_waits::apply, "look for a wait between threads"),
     (warp_width::apply, "check its warp width"),
