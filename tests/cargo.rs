@@ -6,13 +6,12 @@
 
 mod common;
 
-use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{env, fs};
 
-use common::{Rocm, files_under, repository, run};
+use common::{files_under, repository, run};
 use tempfile::{TempDir, tempdir};
 
 const CRATES_IO_LIMIT: u64 = 10_000_000;
@@ -128,29 +127,21 @@ fn install_from_the_package() {
     install_and_use(source, &["--path", "."]);
 }
 
-/// A copy of the example crate, and a ROCm whose runtime library is a stand-in.
+/// A copy of the example crate, and a ROCm whose GPU is the wavefront model.
 struct Example {
     folder: TempDir,
-    rocm: TempDir,
+    rocm: PathBuf,
 }
 
 impl Example {
     fn new() -> Self {
-        let (example, original) = (
-            Self { folder: tempdir().unwrap(), rocm: tempdir().unwrap() },
-            repository("examples/cuda-or-rocm"),
-        );
+        let rocm = must(&mut Command::new(repository("tools/rocm-runtime"))).trim().into();
+        let (example, original) =
+            (Self { folder: tempdir().unwrap(), rocm }, repository("examples/cuda-or-rocm"));
         let names = files_under(&original).into_iter().filter(|name| !name.starts_with("target"));
         copy(&original, example.folder.path(), names);
         example.edit("Cargo.toml", "\"../..\"", &format!("{:?}", env!("CARGO_MANIFEST_DIR")));
         fs::copy(repository("Cargo.lock"), example.path("Cargo.lock")).unwrap();
-
-        fs::create_dir_all(example.rocm.path().join("lib")).unwrap();
-        symlink(Rocm::newest().root.join("bin"), example.rocm.path().join("bin")).unwrap();
-        symlink(Rocm::newest().include(), example.rocm.path().join("include")).unwrap();
-        let mut runtime = Command::new("cc");
-        runtime.args(["-shared", "-fPIC"]).arg(repository("fixtures/cargo/runtime.c"));
-        must(runtime.arg("-o").arg(example.rocm.path().join("lib/libamdhip64.so")));
         example
     }
 
@@ -167,8 +158,9 @@ impl Example {
     fn cargo(&self, verb: &str) -> Command {
         let mut command = cargo(self.folder.path());
         command.args([verb, "--example", "sum", "--features", "rocm"]);
-        command.env_remove("HIPCXX").env("AMDGPU_TARGETS", "gfx1100");
-        command.env("ROCM_PATH", self.rocm.path()).env("LD_LIBRARY_PATH", self.rocm.path().join("lib"));
+        command.env_remove("HIPCXX").env("ROCM_PATH", &self.rocm);
+        command.envs(["AMDGPU_TARGETS", "ARCH"].map(|name| (name, "gfx1100")));
+        command.env("CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER", self.rocm.join("bin/run"));
         command
     }
 
@@ -191,7 +183,7 @@ impl Example {
 fn the_example_builds_for_rocm() {
     let _turn = turn();
     let example = Example::new();
-    let launch = ["registered __CLANG_OFFLOAD_BUNDLE__", "launched _Z3sumPKfiPf<<<8, 128>>>", "module has"];
+    let launch = ["the sum is 500", "module has"];
     let said = example.expect(true, &launch);
     assert!(!said.contains("warning"), "{said}");
     assert!(!example.expect(true, &launch).contains("Compiling"));
@@ -212,7 +204,7 @@ fn the_example_builds_for_rocm() {
     example.edit("kernels/sum.cu", "__global__", "__device__ float twice(float);\n__global__");
     example.edit("kernels/sum.cu", "(total, part)", "(total, twice(part))");
     example.edit("build.rs", ".compile(", ".flag(\"-fgpu-rdc\").compile(");
-    example.expect(true, &launch);
+    example.expect(true, &["the sum is 1000"]);
 
     // It notices an edit to a header outside the source folder too.
     example.edit("include/reduce.cuh", "return value;", "return absent;");

@@ -2,9 +2,10 @@
 
 mod common;
 
+use std::path::PathBuf;
 use std::process::Command;
 
-use common::{repository, run};
+use common::{hipify_rs, repository, run};
 
 #[test]
 #[ignore = "needs the HIP compiler"]
@@ -34,4 +35,26 @@ fn host_calls_do_what_they_did_on_an_nvidia_gpu() {
     let mut comparison = Command::new(repository("tools/host-calls"));
     run(comparison.args(["check", env!("CARGO_BIN_EXE_hipify-rs")]))
         .unwrap_or_else(|error| panic!("{error}"));
+}
+
+/// Translates a folder of the fixtures, and gives what one of its programs prints with 64 lanes and then with 32.
+fn printed_by(folder: &str, main: &str, others: &[PathBuf]) -> String {
+    let work = tempfile::tempdir().unwrap();
+    run(hipify_rs().arg(repository(folder)).args(["-o", "out"]).current_dir(&work)).unwrap();
+    let mut program = Command::new(repository("tools/program-run"));
+    program.current_dir(&work).env("ARCH", "gfx90a,gfx1100").arg(format!("out/{main}")).args(others);
+    run(program.arg("@out/_hipify/clang.rsp")).unwrap_or_else(|error| panic!("{error}"))
+}
+
+#[test]
+#[ignore = "needs the HIP compiler"]
+fn the_demo_computes() {
+    let printed = printed_by("fixtures/demo", "main.cu", &[repository("fixtures/model/dot.c")]);
+    assert_eq!(printed.matches("kernel 2000, library 2000, 400 positive").count(), 2, "{printed}");
+}
+
+#[test]
+#[ignore = "needs the HIP compiler"]
+fn the_trainers_kernels_compute() {
+    assert_eq!(printed_by("fixtures/trainer", "check.cu", &[]), "");
 }
