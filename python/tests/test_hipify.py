@@ -183,9 +183,11 @@ class Findings(ProjectTest):
         with self.assertRaisesRegex(hipify_rs.InputError, "1 diagnostic denied"):
             hipify(**self.as_setup_py("gemm.cu"))
 
-    def test_code_that_assumes_32_lanes_is_named(self) -> None:
+    def test_code_for_32_lanes_is_named_only_beside_code_for_the_hardware(self) -> None:
         text = "__device__ int f(int x) { return __shfl_sync(0xffffffff, x, 0) + threadIdx.x % 32; }\n"
-        self.assertEqual([found.code for found in hipify_rs.scan([self.write("a.cu", text)])], ["warp-width"])
+        narrow, wide = self.write("a.cu", text), self.write("b.cu", "int lanes = C10_WARP_SIZE;\n")
+        self.assertEqual(hipify_rs.scan([narrow]), [])
+        self.assertEqual([found.code for found in hipify_rs.scan([narrow, wide])], ["warp-width"])
 
     def test_bad_input_names_its_cause(self) -> None:
         with self.assertRaisesRegex(FileNotFoundError, "absent.cu"):

@@ -6,6 +6,7 @@ use super::reader::TreeReader;
 use super::reading::Reading;
 use super::resolver::Trail;
 use super::{Input, Inputs, Observer, Reader, Role, Translator};
+use crate::engine::diagnostic::Code;
 use crate::engine::translation::Translation;
 use crate::engine::{Engine, ProjectFacts, Source};
 use crate::error::{Error, Result};
@@ -98,7 +99,7 @@ impl<'a, R: Reader> Survey<'a, R> {
         observer: &'a dyn Observer,
     ) -> Result<Self> {
         let (files, facts, trail) = Reading::new(translator, inputs, &mut reader)?.run(observer)?;
-        Ok(Self {
+        let survey = Self {
             engine: translator.engine()?,
             observer,
             reader,
@@ -106,7 +107,30 @@ impl<'a, R: Reader> Survey<'a, R> {
             input_count: inputs.files.len(),
             facts,
             trail,
-        })
+        };
+        if translator.may_widen() && survey.counts_on_wavefronts()? {
+            translator.widen();
+            return Self::with_reader(translator, inputs, survey.reader, observer);
+        }
+        Ok(survey)
+    }
+
+    /// Whether a source would be warned about if its warps kept their 32 lanes.
+    fn counts_on_wavefronts(&self) -> Result<bool> {
+        let is_warned = |source: &Source| {
+            self.translation(source).diagnostics.iter().any(|found| found.code == Code::WarpWidth)
+        };
+        let sources =
+            self.files.iter().filter(|file| file.input.role == Role::Source && file.analysis.is_some());
+        let verdicts = parallel::map(sources.collect(), R::MOST_WITHOUT_THREADS, |file: &File| {
+            match file.analysis.as_ref().and_then(|analysis| analysis.kept.as_deref()) {
+                Some(source) => Ok(is_warned(source)),
+                None => {
+                    Ok(self.reader.read(self.engine, file)?.is_some_and(|(source, _)| is_warned(&source)))
+                }
+            }
+        });
+        verdicts.into_iter().try_fold(false, |any, verdict: Result<bool>| Ok(any | verdict?))
     }
 
     /// The files beyond the inputs that the includes led to.

@@ -35,6 +35,7 @@ def optimised_ir(code_object: Path, arch: str, work: Path) -> str:
     # Even unoptimised code needs the device libraries' tests of the GPU folded.
     level = max([b"-O1", *levels]).decode()
     target = ["--target=amdgcn-amd-amdhsa", f"-mcpu={arch}", "-nogpulib", "-w", level]
+    target += ["-mllvm", "-amdgpu-internalize-symbols"]
     ir = subprocess.check_output([LLVM / "clang", *target, "-S", "-emit-llvm", work / "whole.bc", "-o", "-"])
     return subprocess.check_output([LLVM / "opt", "-S", "--strip-debug"], input=ir).decode("latin-1")
 

@@ -1,4 +1,4 @@
-// The default streams. Some of HIP's calls refuse them, or take their handles for pointers and end the program.
+// Streams and their events. Some of HIP's calls refuse the default streams, or take their handles for pointers and end the program.
 #ifndef HIPIFY_HOST_API_DEFAULT_STREAMS_H
 #define HIPIFY_HOST_API_DEFAULT_STREAMS_H
 
@@ -25,6 +25,15 @@ static inline hipError_t hipify_record_event(hipEvent_t event, hipStream_t strea
   return hipEventRecord(event, stream == HIPIFY_LEGACY_HANDLE ? 0 : stream);
 }
 #define hipEventRecord hipify_record_event
+
+// HIP refuses to wait for another process's event before it has been recorded. There is nothing to wait for.
+static inline hipError_t hipify_wait_for_event(hipStream_t stream, hipEvent_t event, unsigned flags HIPIFY_DEFAULT(0)) {
+  const hipError_t before = hipPeekAtLastError(), status = hipStreamWaitEvent(stream, event, flags);
+  const int is_over = status == hipErrorInvalidValue && event && !flags && hipEventQuery(event) == hipSuccess;
+  return is_over ? hipify_forget_failure(before) : status;
+}
+#undef hipStreamWaitEvent
+#define hipStreamWaitEvent hipify_wait_for_event
 
 static inline hipError_t hipify_get_stream_flags(hipStream_t stream, unsigned* flags) {
   if (!hipify_is_default_stream(stream)) return hipStreamGetFlags(stream, flags);

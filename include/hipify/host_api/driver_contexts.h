@@ -2,7 +2,7 @@
 #ifndef HIPIFY_HOST_API_DRIVER_CONTEXTS_H
 #define HIPIFY_HOST_API_DRIVER_CONTEXTS_H
 
-#include "common.h"
+#include "default_streams.h"
 #include "deprecated.h"
 
 enum { HIPIFY_MOST_CONTEXTS = 64 };
@@ -143,6 +143,12 @@ static inline hipError_t hipify_DrvDevicePrimaryCtxGetState(hipDevice_t device, 
   const hipError_t status = state ? hipDevicePrimaryCtxGetState(device, flags, active) : hipErrorInvalidDevice;
   if (status == hipSuccess) *flags = state->flags, *active |= __atomic_load_n(&state->retained, __ATOMIC_RELAXED);
   return status;
+}
+
+static inline hipError_t hipify_DrvStreamGetCtx(hipStream_t stream, hipCtx_t* context) {
+  hipDevice_t device;
+  const hipError_t status = hipStreamGetDevice(stream, &device);
+  return status == hipSuccess ? hipDevicePrimaryCtxRetain(context, device) : status;
 }
 
 // HIP's own two succeed, and do nothing.

@@ -63,6 +63,7 @@ codes! {
     LoadedByName "loaded-by-name" Differs,
     KernelInString "kernel-in-string" Differs,
     SpinWait "spin-wait" Differs,
+    DivergentBarrier "divergent-barrier" Differs,
     DivergentShuffle "divergent-shuffle" Differs,
     WarpWidth "warp-width" Differs,
     PortableBranch "portable-branch" Slows,

@@ -47,39 +47,65 @@ impl<'a> Resolver<'a> {
 
     /// Whether an expression may differ between the lanes of a warp.
     pub fn differs_in_warp(&self, expression: Expr<'a>) -> bool {
-        self.syntax.quietly(|| self.differs(expression, &mut Vec::new()))
+        self.syntax.quietly(|| self.differs(expression, WARP, &mut Vec::new()))
+    }
+
+    /// The same for the 64 lanes of a wavefront, whose two warps may each have a row of the block.
+    pub fn differs_in_wavefront(&self, expression: Expr<'a>) -> bool {
+        self.syntax.quietly(|| self.differs(expression, WAVEFRONT, &mut Vec::new()))
+    }
+
+    /// The least and the greatest value of an expression among the lanes of the first warp.
+    pub fn range_in_warp(&self, expression: Expr<'a>) -> Option<(i64, i64)> {
+        (0..WARP).try_fold((i64::MAX, i64::MIN), |(least, most), lane| {
+            self.value_in_thread(expression, lane, true).map(|value| (least.min(value), most.max(value)))
+        })
     }
 
     /// `seen` has the variables that were followed.
-    fn differs(&self, expression: Expr<'a>, seen: &mut Vec<Declarator<'a>>) -> bool {
+    fn differs(&self, expression: Expr<'a>, lanes: i64, seen: &mut Vec<Declarator<'a>>) -> bool {
         let value = |thread| self.value_in_thread(expression, thread, false);
+        let is_row = |part: Expr<'a>| {
+            matches!(part.kind(), ExprKind::Member { object, member, .. }
+                if self.tokens.word(member) == b"y" && object.name().is_some_and(|name| self.tokens.word(name) == b"threadIdx"))
+        };
+        if lanes > WARP && expression.parts().any(is_row) {
+            return true;
+        }
         if value(0).is_some() {
-            return (0..2 * WARP).any(|thread| value(thread) != value(thread / WARP * WARP));
+            let last_lanes = (2..1024 / lanes).map(|group| (group + 1) * lanes - 1);
+            return (0..2 * lanes)
+                .chain(last_lanes)
+                .any(|thread| value(thread) != value(thread / lanes * lanes));
         }
         match expression.kind() {
             ExprKind::Name(name) => {
-                self.variable(name).is_some_and(|variable| self.variable_differs(variable, seen))
+                self.variable(name).is_some_and(|variable| self.variable_differs(variable, lanes, seen))
             }
             // A vote or a broadcast gives every lane the same.
             ExprKind::Call { .. }
-                if expression.callee_name().is_some_and(|name| is_uniform(self.tokens.word(name))) =>
+                if expression.callee_name().is_some_and(|name| is_uniform(self.tokens.word(name), lanes)) =>
             {
                 false
             }
             // A thread's number, divided by a width that isn't known, is a warp's.
-            ExprKind::Binary { operator: b"/" | b">>", right, .. } if self.constant(right).is_none() => {
-                self.differs(right, seen)
+            ExprKind::Binary { operator: b"/" | b">>", right, .. }
+                if lanes == WARP && self.constant(right).is_none() =>
+            {
+                self.differs(right, lanes, seen)
             }
-            _ => expression.operands().into_iter().any(|operand| self.differs(operand, seen)),
+            _ => expression.operands().into_iter().any(|operand| self.differs(operand, lanes, seen)),
         }
     }
 
-    fn variable_differs(&self, variable: Declarator<'a>, seen: &mut Vec<Declarator<'a>>) -> bool {
+    fn variable_differs(&self, variable: Declarator<'a>, lanes: i64, seen: &mut Vec<Declarator<'a>>) -> bool {
         if seen.contains(&variable) || !self.is_private(variable) {
             return false;
         }
         seen.push(variable);
-        if seen.len() > MAX_STEPS || self.values(variable).iter().any(|&value| self.differs(value, seen)) {
+        if seen.len() > MAX_STEPS
+            || self.values(variable).iter().any(|&value| self.differs(value, lanes, seen))
+        {
             return true;
         }
         let Some(owner) = variable.declaration.owner() else { return false };
@@ -95,7 +121,7 @@ impl<'a> Resolver<'a> {
         if arguments.peek().is_none() {
             self.may_be_thread(variable)
         } else {
-            arguments.any(|argument| self.differs(argument, seen))
+            arguments.any(|argument| self.differs(argument, lanes, seen))
         }
     }
 
@@ -141,8 +167,10 @@ impl<'a> Resolver<'a> {
     }
 }
 
-fn is_uniform(function: &[u8]) -> bool {
-    matches!(function, b"__ballot_sync" | b"__any_sync" | b"__all_sync" | b"__shfl_sync" | b"__activemask")
-        || function.starts_with(b"__reduce_")
-        || function.starts_with(b"__syncthreads_")
+fn is_uniform(function: &[u8], lanes: i64) -> bool {
+    let is_of_warp = matches!(
+        function,
+        b"__ballot_sync" | b"__any_sync" | b"__all_sync" | b"__shfl_sync" | b"__activemask"
+    ) || function.starts_with(b"__reduce_");
+    (is_of_warp && lanes == WARP) || function.starts_with(b"__syncthreads_")
 }

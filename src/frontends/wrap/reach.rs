@@ -102,7 +102,7 @@ pub struct File {
 }
 
 pub struct Reached<'a> {
-    translator: &'a Translator,
+    pub translator: &'a Translator,
     /// In the order of the search.
     pub folders: &'a [SearchFolder],
     /// By place.

@@ -215,7 +215,7 @@ impl<'a> Builder<'a> {
             let renamed = |found| Diagnostic { file: spelled.into(), ..found };
             diagnostics.extend(translation.diagnostics.into_iter().filter(is_shown).map(renamed));
         }
-        contents.add_compat_headers(headers, engine.options());
+        contents.add_compat_headers(headers, self.reach.translator.options());
         contents.folders.extend(self.project_folders().map(|folder| folder.location.place.clone()));
         contents.folders.extend(self.reach.passed_folders.iter().cloned());
         let may_use_thrust =

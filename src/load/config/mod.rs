@@ -148,8 +148,7 @@ impl Config {
             cuda_arch: self.cuda_arch.map_or(default.cuda_arch, |arch| arch.0),
             cuda_version: self.cuda_version.unwrap_or(default.cuda_version),
             rocm: self.rocm_version.map_or(Ok(default.rocm), |choice| choice.resolve(note))?,
-            // PyTorch's headers use the hardware's width.
-            warp: self.warp.unwrap_or(if torch.is_some() { Warp::Native } else { default.warp }),
+            warp: self.warp.unwrap_or(default.warp),
             amd_port: self.amd_port.unwrap_or(default.amd_port),
             launch: self.launch.unwrap_or(default.launch),
             compat: if self.self_contained == Some(true) {
@@ -172,6 +171,9 @@ impl Config {
 
     /// For a front end that has the build's own search folders.
     pub fn translator_with(&self, search: Search, note: &mut dyn FnMut(String)) -> Result<Translator> {
-        Translator::with_mapping_files(self.options(note)?, &self.mappings, search)
+        let translator = Translator::with_mapping_files(self.options(note)?, &self.mappings, search)?;
+        // PyTorch's headers use the hardware's width, and some extensions follow them.
+        let is_open = self.warp.is_none() && translator.options().torch.is_some();
+        Ok(if is_open { translator.with_open_warp() } else { translator })
     }
 }

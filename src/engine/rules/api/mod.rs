@@ -6,6 +6,7 @@ pub mod calls;
 pub mod declared_values;
 pub mod device_runtime;
 pub mod discarded_statuses;
+pub mod field_order;
 pub mod handle_bits;
 pub mod implied_includes;
 pub mod includes;

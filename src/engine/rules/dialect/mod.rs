@@ -3,6 +3,7 @@
 pub mod amd_vector_code;
 pub mod bare_returns;
 pub mod built_in_indices;
+pub mod byte_casts;
 pub mod c_bool;
 pub mod constant_members;
 pub mod dependent_templates;
@@ -21,3 +22,4 @@ pub mod undeclared_kernels;
 pub mod unnamed_classes;
 pub mod unroll_pragmas;
 pub mod vector_tags;
+pub mod wide_shifts;

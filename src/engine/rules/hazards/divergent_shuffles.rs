@@ -29,7 +29,8 @@ pub fn apply(cx: &mut Context<'_>) {
         }
     }
     for ((extent, _), calls) in groups.into_iter().filter(|(_, calls)| calls.len() > 1) {
-        let has_two_arms = |at: usize| tokens.word(at) == b"else" || tokens.is_punct(at, b'?');
+        let has_two_arms =
+            |at: usize| matches!(tokens.word(at), b"else" | b"return") || tokens.is_punct(at, b'?');
         if !extent.is_some_and(|mut extent| extent.any(has_two_arms)) {
             continue;
         }
@@ -47,7 +48,7 @@ pub fn apply(cx: &mut Context<'_>) {
 fn meets_other_arm(cx: &Context<'_>, at: usize, calls: &[usize]) -> Option<bool> {
     let call = cx.syntax.call_of(at)?;
     let own_mask = mask(cx, call)?;
-    Some(forks_around(call).any(|(condition, other_arm)| {
+    Some(forks_around(cx, call).any(|(condition, other_arm)| {
         let partners = calls[calls.partition_point(|&other| other < other_arm.start)..].iter();
         let mut partners = partners.take_while(|&&other| other < other_arm.end).take(MAX_PARTNERS);
         partners.any(|&other| {
@@ -57,8 +58,10 @@ fn meets_other_arm(cx: &Context<'_>, at: usize, calls: &[usize]) -> Option<bool>
 }
 
 /// The condition and the second arm of each `?:` and `if` in whose first arm a call lies.
-fn forks_around(call: Expr<'_>) -> impl Iterator<Item = (Expr<'_>, Range<usize>)> {
+/// After an arm that returns, the rest of the function is the second.
+fn forks_around<'a>(cx: &Context<'a>, call: Expr<'a>) -> impl Iterator<Item = (Expr<'a>, Range<usize>)> {
     let start = call.tokens().start;
+    let end = cx.syntax.function_at(start).map_or(start, |function| function.body().end);
     let operators = std::iter::successors(Some(call), |inner| inner.parent()).filter_map(move |outer| {
         match outer.kind() {
             ExprKind::Conditional { condition, then, otherwise } => {
@@ -71,6 +74,11 @@ fn forks_around(call: Expr<'_>) -> impl Iterator<Item = (Expr<'_>, Range<usize>)
     operators.chain(statements.filter_map(move |outer| match outer.kind() {
         StmtKind::If { condition, then, otherwise: Some(otherwise) } => {
             then.tokens().contains(&start).then(|| (condition, otherwise.tokens()))
+        }
+        StmtKind::If { condition, then, otherwise: None } => {
+            let returns =
+                || then.statements().last().is_some_and(|last| matches!(last.kind(), StmtKind::Return));
+            (then.tokens().contains(&start) && returns()).then(|| (condition, then.tokens().end..end))
         }
         _ => None,
     }))
