@@ -20,6 +20,18 @@ IDLE = re.compile(
     r"destroy|freeze|allow_access|unlock|register|profiling|coherency|priority|logging|scratch_limit|cu_set_mask"
 )
 
+# The host's half gets bitcode too, and ar would then hand the object to whatever LLVM plugin it finds.
+AFTER_COMPILING = """ || exit
+for word; do
+  [ "$last" = -o ] && output=$word
+  [ "$word" = -c ] && compiles=1
+  last=$word
+done
+if [ "$compiles" ] && [ -f "$output" ] && readelf -h "$output" 2>/dev/null | grep -q X86-64; then
+  /usr/lib/llvm-22/bin/llvm-objcopy --remove-section=.llvmbc --remove-section=.llvmcmd "$output"
+fi
+"""
+
 
 def write(path: Path, text: str) -> None:
     """Another process may be running the old one."""
@@ -94,7 +106,12 @@ def write_scripts(sdk: Path, libraries: Path, root: Path) -> None:
     )
     own_flags = f"-Qunused-arguments {EMBED} {quoted(f'-L{root}/lib')}"
     compiler = re.sub(r' -x hip --offload-arch="[^"]*"| -std=c\+\+17', "", (sdk / "bin/hipcc").read_text())
-    write(root / "bin/amdclang++", compiler.replace('"$@"', f'{own_flags} {quoted("-Wl," + linked)} "$@"'))
+    compiler = compiler.replace("exec ", "", 1)
+    compiler = compiler.replace('"$@"', f'{own_flags} {quoted("-Wl," + linked)} "$@"')
+    write(
+        root / "bin/amdclang++",
+        compiler.replace("\n", "\nlast= output= compiles=\n", 1).rstrip() + AFTER_COMPILING,
+    )
     environment = f"export HIPRTC_COMPILE_OPTIONS_APPEND={quoted(EMBED)}\n"
     run = f'exec {quoted(str(libraries / LOADER))} --library-path {quoted(searched)} "$@"\n'
     write(root / "bin/run", f"#!/bin/sh\n{environment}{run}")

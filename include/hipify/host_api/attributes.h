@@ -21,6 +21,9 @@ static inline hipError_t hipify_get_attribute(int* value, hipDeviceAttribute_t a
 }
 #define hipDeviceGetAttribute hipify_get_attribute
 
+// HIP's virtual memory can always be shared as a file descriptor.
+#define HIPIFY_DRV_DEVICE_ATTRIBUTE_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED hipDeviceAttributeVirtualMemoryManagementSupported
+
 #define hipify_DevAttrGpuOverlap HIPIFY_PROPERTY(deviceOverlap)
 #define hipify_DevAttrHostRegisterReadOnlySupported HIPIFY_PROPERTY(hostRegisterReadOnlySupported)
 #define hipify_DevAttrIpcEventSupport HIPIFY_PROPERTY(ipcEventSupported)
