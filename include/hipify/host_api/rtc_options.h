@@ -30,16 +30,17 @@ static inline const char* hipify_rtc_option(const char* option, char* room) {
 
 static inline hiprtcResult hipify_rtc_compile(hiprtcProgram program, int count, const char* const* options) {
   if (count < 0 || (count && !options)) return HIPRTC_ERROR_INVALID_INPUT;
-  size_t bytes = sizeof *options;
+  size_t bytes = 2 * sizeof *options;
   for (int i = 0; i < count; ++i) bytes += sizeof *options + strlen(options[i]) + 32;
   const char** const given = (const char**)malloc(bytes);
   if (!given) return HIPRTC_ERROR_OUT_OF_MEMORY;
-  char* room = (char*)(given + count + 1);
+  char* room = (char*)(given + count + 2);
   int kept = 0;
   for (int i = 0; i < count; room += strlen(options[i++]) + 32) {
     if ((given[kept] = hipify_rtc_option(options[i], room))) ++kept;
   }
-  given[kept++] = "-I.";  // NVRTC also looks there
+  // NVRTC has both of these by itself.
+  given[kept++] = "-I.", given[kept++] = "-DNULL=__null";
   const hiprtcResult result = hiprtcCompileProgram(program, kept, given);
   free(given);
   return result;
