@@ -68,7 +68,7 @@ pub fn run(args: Args) -> Result<Exit> {
         findings,
         ..
     } = args;
-    if stdout || config.paths.iter().any(|path| path == STANDARD_INPUT) {
+    if stdout || config.paths.iter().any(|path| path.as_os_str() == STANDARD_INPUT) {
         if output.is_some() || check || depfile.is_some() {
             return Err(Error::new(
                 "standard input goes to standard output, so -o, --check and --depfile don't apply",

@@ -26,7 +26,7 @@ pub fn run(mut config: Config, stdin_name: &Path, choices: &Choices) -> Result<E
             Error::at(path, "it is a folder, and --stdout takes one file").help("translate a folder with -o")
         );
     }
-    let (path, bytes) = if path == STANDARD_INPUT {
+    let (path, bytes) = if path.as_os_str() == STANDARD_INPUT {
         (stdin_name, read_opened_source(io::stdin(), 0, Path::new("standard input"))?)
     } else {
         (path.as_path(), read_source(path)?)
