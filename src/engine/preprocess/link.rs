@@ -77,7 +77,7 @@ fn included_first(targets: &[Vec<Option<usize>>]) -> Vec<usize> {
     targets.iter().flatten().flatten().for_each(|&file| is_included[file] = true);
     let roots = (0..targets.len()).filter(|&file| !is_included[file]).chain(0..targets.len());
     let (mut order, mut is_seen) = (Vec::new(), vec![false; targets.len()]);
-    let mut visit = |file: usize| (!std::mem::replace(&mut is_seen[file], true)).then(|| (file, 0));
+    let mut visit = |file: usize| (!std::mem::replace(&mut is_seen[file], true)).then_some((file, 0));
     for root in roots {
         let mut path = Vec::from_iter(visit(root));
         while let Some((file, position)) = path.pop() {
