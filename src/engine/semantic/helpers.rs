@@ -6,7 +6,7 @@ use crate::engine::source::Source;
 use crate::engine::syntax::{Function, ScopeKind, Syntax};
 
 /// Past so many uses of the helpers around one call, some use is taken to be compiled.
-const MAX_USES: usize = 256;
+const MAX_USES: usize = 32;
 
 /// The names of the helpers that lead to the call at a token, in this file. `None` if the file's own code needs the call.
 pub fn leading_to<'a>(source: &Source, syntax: &'a Syntax<'a>, call: usize) -> Option<Vec<usize>> {

@@ -15,15 +15,15 @@ pub fn apply(cx: &mut Context<'_>) {
             let is_test = cx.tokens.in_directive(at) && cx.source.macro_of(at).is_none();
             !is_test && !cx.tokens.is_member_access(at) && cx.reach(at).is_live
         };
-        let mut uses = cx.source.occurrences(helper, 0..usize::MAX).filter(is_use).peekable();
+        let uses: Vec<_> = cx.source.occurrences(helper, 0..usize::MAX).filter(is_use).collect();
         // In the helper's own file, the call itself has the warning.
-        if uses.peek().is_some_and(|&first| helpers::is_declared_at(cx.source, cx.syntax, first)) {
+        if uses.iter().any(|&at| helpers::is_declared_at(cx.source, cx.syntax, at)) {
             continue;
         }
         // Helpers of helpers aren't followed into a third file.
         let is_needed =
             |&at: &usize| cx.file.is_included() || helpers::leading_to(cx.source, cx.syntax, at).is_none();
-        if let Some(at) = uses.find(is_needed) {
+        if let Some(at) = uses.into_iter().find(is_needed) {
             let name = cx.spelling(at);
             let message = format!("`{name}` calls a function that ROCm lacks");
             cx.report(
