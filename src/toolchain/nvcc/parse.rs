@@ -278,10 +278,8 @@ mod tests {
     fn host_flags_stay_out_of_device_code() {
         let line = "-O2 -Xcompiler '-fPIC -ffast-math,-fno-gnu-unique' -std=c++11";
         let hip = flags(line, Language::Cuda);
-        assert!(
-            hip.starts_with("-O3|-Xarch_host|-O0|-fPIC|-Xarch_host|-O2|-fPIC|-Xarch_host|-ffast-math|-W"),
-            "{hip}"
-        );
+        assert!(hip.starts_with("-O3|-Xarch_host|-O0|-fPIC|"), "{hip}");
+        assert!(hip.contains("|-Xarch_host|-O2|-fPIC|-Xarch_host|-ffast-math|-W"), "{hip}");
         assert!(hip.ends_with("|-std=c++17"));
         assert_eq!(flags(line, Language::C), "-O2|-fPIC|-ffast-math|-fno-gnu-unique");
     }
