@@ -40,7 +40,10 @@ pub fn carried(
     expand: impl Fn(Vec<&'static str>, compat::Adapt) -> String,
 ) -> String {
     let is_host_only = |header: &&'static str| {
-        compat::closure([*header]).iter().any(|path| HOST_ONLY.iter().any(|start| path.starts_with(start)))
+        let closure = compat::closure([*header]);
+        // That header keeps its own part for the host from hipRTC.
+        let is_for_both = closure.contains("hipify/warp_size.h") && !header.starts_with("hipify/host_api/");
+        !is_for_both && closure.iter().any(|path| HOST_ONLY.iter().any(|start| path.starts_with(start)))
     };
     let (host, device): (Vec<_>, Vec<_>) = headers.into_iter().partition(is_host_only);
     let mut text = String::new();

@@ -28,6 +28,17 @@ struct DefaultSeed {};
 #define philox4x32_10_engine(...) HIPIFY_ENGINE(philox4x32_10_engine, __VA_ARGS__)
 #define mrg32k3a_engine(...) HIPIFY_ENGINE(mrg32k3a_engine, __VA_ARGS__)
 #endif
+#if !defined(__HIP__) && HIP_VERSION_MAJOR < 7
+// On AMD these read a vector's member `data`, which only the HIP compiler can supply. Their other branch reads the same.
+#include <hip/hip_runtime.h>
+#include <rocrand/rocrand_common.h>
+#pragma push_macro("__HIP_PLATFORM_AMD__")
+#undef __HIP_PLATFORM_AMD__
+#include <rocrand/rocrand_philox4x32_10.h>
+#include <rocrand/rocrand_threefry2_impl.h>
+#include <rocrand/rocrand_threefry4_impl.h>
+#pragma pop_macro("__HIP_PLATFORM_AMD__")
+#endif
 #include <hiprand/hiprand_kernel.h>
 #undef xorwow_engine
 #undef philox4x32_10_engine

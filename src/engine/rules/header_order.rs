@@ -29,6 +29,7 @@ const READ_THROUGH_OURS: &[(&str, &str)] = &[
     ("hipcub/", "hipify/cub/prelude.h"),
     ("hiprand/hiprand_kernel.h", "hipify/device/rand.h"),
     ("thrust/", "hipify/thrust.h"),
+    ("glm/", "hipify/glm.h"),
     ("hip/hip_fp4.h", "hipify/device/rocm_fp4.h"),
     ("hip/hip_fp6.h", "hipify/device/rocm_fp6.h"),
     ("hip/hip_fp8.h", FP8),

@@ -82,8 +82,7 @@ impl Mark {
             let goes_on =
                 |&next: &usize| !matches!(tokens.kind(next), Kind::Punct(b';' | b'>') | Kind::Close(_));
             let mut inside = tokens.outermost(at..at + REACH).take_while(goes_on);
-            let has_member = tokens.touches_next(at - 1) && inside.any(|next| tokens.is_member_access(next));
-            return has_member.then_some(Self::ArgumentMember);
+            return inside.any(|next| tokens.is_member_access(next)).then_some(Self::ArgumentMember);
         }
         let mut after = tokens.skip(at);
         while tokens.kind(after) == Kind::Open(b'[') && after < at + REACH {

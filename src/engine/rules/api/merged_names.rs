@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 
 use crate::engine::diagnostic::Code;
 use crate::engine::lex::Kind;
+use crate::engine::mapping::is_vendor_name;
 use crate::engine::rules::Context;
 use crate::engine::semantic::signature_tokens;
 use crate::engine::source::Mark;
@@ -19,6 +20,7 @@ use crate::engine::translation::ChangeKind;
 
 pub fn apply(cx: &mut Context<'_>) {
     drop_repeated_labels(cx);
+    drop_enumeration_names(cx);
     retire_driver_overloads(cx);
 }
 
@@ -108,4 +110,23 @@ fn signature<'a>(cx: &Context<'a>, function: Declarator<'a>) -> (Option<usize>, 
     let merge =
         |word: &'a [u8]| if matches!(word, b"CUresult" | b"cudaError") { &b"cudaError_t"[..] } else { word };
     (cx.tokens.enclosing(function.tokens().start), signature_tokens(cx.tokens, function).map(merge).collect())
+}
+
+/// A constant that ROCm lacks is ours, and so no member of the enumeration: `cudaError::cudaErrorX` loses its scope.
+fn drop_enumeration_names(cx: &mut Context<'_>) {
+    let tokens = cx.tokens;
+    for pair in cx.source.sites.windows(2) {
+        let (scope, member) = (pair[0].token, pair[1].token);
+        if member == scope + 2
+            && tokens.kind(scope + 1) == Kind::Scope
+            && tokens.kind_before(scope) != Kind::Scope
+            && [scope, member].iter().all(|&at| is_vendor_name(tokens.word(at)))
+            && cx.resolver.name(pair[0]).is_some()
+            && cx.resolver.name(pair[1]).is_some_and(|entry| entry.header().is_some())
+            && cx.claimed.insert(scope)
+        {
+            cx.rename(scope, "", ChangeKind::Name, None);
+            cx.also_replace(tokens.range(scope + 1), "");
+        }
+    }
 }

@@ -62,8 +62,7 @@ fn template_arguments(cx: &Context<'_>, open: usize) -> Option<Range<usize>> {
     let (tokens, close) = (cx.tokens, cx.syntax.closing_angle(open)?);
     let is_logic = |at| matches!(tokens.kind(at), Kind::Punct(b'&' | b'|' | b'?' | b'='));
     let is_used = match tokens.kind(close + 1) {
-        Kind::Open(b'(') | Kind::Scope => tokens.touches_next(close),
-        Kind::Punct(b'<') => true,
+        Kind::Open(b'(') | Kind::Scope | Kind::Punct(b'<') => true,
         // A declaration, as in `Tile<shape.rows> tile;`.
         _ => matches!(tokens.kind(back(open, 2)), Kind::Punct(b';') | Kind::Open(b'{') | Kind::Close(b'}')),
     };
@@ -71,14 +70,19 @@ fn template_arguments(cx: &Context<'_>, open: usize) -> Option<Range<usize>> {
     (is_used && !is_shift && !tokens.outermost(open..close).any(is_logic)).then_some(open..close)
 }
 
-/// The token of the object in `object.member`, where that is `this` or a reference or pointer with no constant value.
+/// The first token of the object in `object.member`, where that is `this` or a reference or pointer with no constant value.
 /// nvcc takes such a member for a constant only if it is static.
 fn unknown_object(cx: &Context<'_>, member: usize) -> Option<usize> {
     let (tokens, whole) = (cx.tokens, cx.syntax.expression_at(member)?);
     let ExprKind::Member { object, is_arrow, .. } = whole.kind() else { return None };
-    let is_unevaluated =
-        |outer: Expr<'_>| matches!(tokens.word(outer.tokens().start), b"sizeof" | b"decltype" | b"alignof");
-    let goes_on = matches!(tokens.kind(member + 1), Kind::Open(b'(') | Kind::Arrow | Kind::Punct(b'.'));
+    let is_unevaluated = |outer: Expr<'_>| {
+        matches!(outer.kind(), ExprKind::Other)
+            && matches!(tokens.word(outer.tokens().start), b"sizeof" | b"decltype" | b"alignof")
+    };
+    let goes_on = matches!(
+        tokens.kind(whole.with_parentheses().tokens().end),
+        Kind::Open(b'(') | Kind::Arrow | Kind::Punct(b'.')
+    );
     let in_decltype = tokens.enclosing(member).is_some_and(|open| tokens.word_before(open) == b"decltype");
     if goes_on
         || in_decltype
@@ -86,7 +90,7 @@ fn unknown_object(cx: &Context<'_>, member: usize) -> Option<usize> {
     {
         return None;
     }
-    let is_unknown = match object.kind() {
+    let is_unknown = match object.without_parentheses().kind() {
         ExprKind::This => true,
         ExprKind::Name(name) => cx.resolver.variable(name).is_some_and(|variable| {
             (variable.is_reference() || (is_arrow && variable.indirections() == 1))
@@ -97,7 +101,7 @@ fn unknown_object(cx: &Context<'_>, member: usize) -> Option<usize> {
         }),
         _ => false,
     };
-    (is_unknown && object.tokens() == (member - 2..member - 1)).then_some(member - 2)
+    is_unknown.then_some(object.tokens().start)
 }
 
 /// Whether a reference may be bound to a constant, whose members are then all constants.

@@ -4,8 +4,8 @@
 //! for the device. clang needs both methods on the host.
 //!
 //! ```cpp
-//! __device__ Window(const Window& other) : first(other.first) {}             // before
-//! __host__ __device__ Window(const Window& other) : first(other.first) {}    // after
+//! __device__ Window(const Window& other) : first(other.first) {}                      // before
+//! HIPIFY_HOST_DEVICE __device__ Window(const Window& other) : first(other.first) {}   // after
 //! ```
 
 use crate::engine::lex::Kind;
@@ -74,15 +74,8 @@ fn add_host<'a>(cx: &mut Context<'a>, method: Function<'a>, class: &[u8]) -> Opt
     let is_done = method.header_words().any(|word| word == b"HIPIFY_HOST_DEVICE");
     if is_needed && !is_done && cx.is_cuda_code(name) && !cx.claimed.contains(&qualifier) {
         // gcc may read the class too, with a macro for the qualifier that is then empty.
-        let is_spelled = tokens.word(qualifier) == b"__device__";
-        cx.insert_before(
-            qualifier,
-            if is_spelled { "__host__ " } else { "HIPIFY_HOST_DEVICE " },
-            ChangeKind::Declaration,
-        );
-        if !is_spelled {
-            cx.need_header("hipify/guards.h");
-        }
+        cx.insert_before(qualifier, "HIPIFY_HOST_DEVICE ", ChangeKind::Declaration);
+        cx.need_header("hipify/guards.h");
     }
     Some(())
 }

@@ -1,4 +1,5 @@
 //! Moves qualifiers that stand between an operator's name and its parameters, where clang takes none.
+//! One that touches a string, as in `extern "C"__global__`, gets a space, or clang would take it for a suffix.
 //!
 //! ```cpp
 //! float operator() __device__ (float x) const;   // before
@@ -13,6 +14,11 @@ use crate::engine::translation::ChangeKind;
 
 pub fn apply(cx: &mut Context<'_>) {
     let tokens = cx.tokens;
+    for qualifier in cx.source.marked(Mark::DeviceQualifier) {
+        if tokens.kind_before(qualifier) == Kind::String && tokens.touches_next(qualifier - 1) {
+            cx.insert_before(qualifier, " ", ChangeKind::Declaration);
+        }
+    }
     for keyword in cx.source.marked(Mark::Operator) {
         // The grammar can't read this form, so its three parts are taken in turn.
         let is_symbol = |&at: &usize| matches!(tokens.kind(at), Kind::Punct(_));

@@ -45,7 +45,8 @@ pub fn apply(cx: &mut Context<'_>) {
         return;
     }
     cx.need_header("hipify/rtc_vectors.h");
-    for at in vectors {
+    // `threadIdx` and `dim3` convert only to HIP's `uint3`.
+    for at in vectors.into_iter().filter(|&at| !tokens.word(at).ends_with(b"uint3")) {
         cx.rename(at, &format!("hipify_{}", cx.spelling(at)), ChangeKind::Name, None);
     }
 }

@@ -5,6 +5,8 @@
 //! Cursor() : table(hipify_temporary(Table())) {}    // after
 //! ```
 
+use std::ops::Range;
+
 use crate::engine::lex::Kind;
 use crate::engine::rules::Context;
 use crate::engine::source::Mark;
@@ -19,7 +21,13 @@ pub fn apply(cx: &mut Context<'_>) {
         let follows_list =
             |&at: &usize| matches!(tokens.kind_before(at), Kind::Punct(b':' | b',')) && tokens.is_called(at);
         for member in tokens.outermost(class.body.clone()).filter(follows_list) {
-            let Some(value) = tokens.inside(member + 1).filter(|value| !value.is_empty()) else { continue };
+            let inner = |outer: &Range<usize>| {
+                let is_wrapped =
+                    tokens.kind(outer.start) == Kind::Open(b'(') && tokens.skip(outer.start) == outer.end;
+                tokens.inside(outer.start).filter(|_| is_wrapped)
+            };
+            let value = std::iter::successors(tokens.inside(member + 1), inner).last();
+            let Some(value) = value.filter(|value| !value.is_empty()) else { continue };
             // Only a literal, or a call of what may be a type, is surely a temporary.
             let made =
                 tokens.partner(value.end - 1).filter(|_| tokens.kind(value.end - 1) != Kind::Close(b']'));
@@ -47,7 +55,7 @@ pub fn apply(cx: &mut Context<'_>) {
 }
 
 /// Spares the parser most members: whether the name follows a `&` somewhere in the class.
-fn has_reference(cx: &Context<'_>, class: &std::ops::Range<usize>, member: usize) -> bool {
+fn has_reference(cx: &Context<'_>, class: &Range<usize>, member: usize) -> bool {
     let mut places = cx.source.occurrences(cx.tokens.word(member), class.clone());
     places.any(|at| cx.tokens.kind_before(at) == Kind::Punct(b'&') && cx.tokens.is_punct(at + 1, b';'))
 }
