@@ -57,7 +57,7 @@ def main(root: Path, arch: str, code_object: Path, library: Path) -> None:
                 f"-Wl,-rpath,{root}/lib",
             ]
             link += ["-Wl,--no-as-needed", f"-lwavefront{build.width_of(arch)}", "-lm", "-latomic"]
-            compile_ = [LLVM / "clang", "-w", "-O2", *build.HOST, work / "host.ll"]
+            compile_ = [f"{LLVM}/clang", "-w", "-O2", *build.HOST, f"{work}/host.ll"]
             subprocess.check_call([*compile_, *link, "-o", work / "host.so"])
             (work / "host.so").replace(cached)
     shutil.copyfile(cached, library)
