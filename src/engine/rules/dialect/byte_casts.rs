@@ -8,6 +8,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::engine::lex::Kind;
 use crate::engine::rules::Context;
 use crate::engine::semantic::{Space, Type};
 use crate::engine::syntax::{Declarator, Expr, ExprKind, StmtKind, TypeName};
@@ -65,7 +66,14 @@ pub fn apply(cx: &mut Context<'_>) {
     }
     for tokens in floats.into_values() {
         if cx.is_cuda_code(tokens.start) {
-            cx.insert_before(tokens.start, "unsigned(", ChangeKind::Call);
+            // `uint8_t a(unsigned(b));` would declare a function.
+            let is_alone = cx.tokens.kind_before(tokens.start) == Kind::Open(b'(')
+                && cx.tokens.kind(tokens.end) == Kind::Close(b')');
+            cx.insert_before(
+                tokens.start,
+                if is_alone { "static_cast<unsigned>(" } else { "unsigned(" },
+                ChangeKind::Call,
+            );
             let end = cx.tokens.range(tokens.end - 1).end;
             cx.also_replace(end..end, ")");
         }

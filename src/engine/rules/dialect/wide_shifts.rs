@@ -22,7 +22,8 @@ pub fn apply(cx: &mut Context<'_>) {
             && tokens.kind(at + 1) == tokens.kind(at)
             && (at + 2..at + 8).any(|near| matches!(tokens.kind(near), Kind::Punct(b'-' | b'+')))
     };
-    for at in (0..tokens.len()).filter(|&at| may_reach(at)) {
+    // Of two shifts in a row the later is the outer, and its call must open first.
+    for at in (0..tokens.len()).rev().filter(|&at| may_reach(at)) {
         if cx.space(at) != Some(Space::Device) || !cx.is_cuda_code(at) {
             continue;
         }
