@@ -9,8 +9,15 @@ use std::process::Command;
 use common::{Rocm, files_under, repository, run};
 
 /// The compatibility headers that need more than hipRTC has built in, by the starts of their names.
-const NEED_ROCMS_HEADERS: &[&str] =
-    &["device/rocm_fp", "device/bf16", "device/fp8", "device/half_", "device/tiny_floats", "wmma"];
+const NEED_ROCMS_HEADERS: &[&str] = &[
+    "device/rocm_fp",
+    "device/bf16",
+    "device/fp6",
+    "device/fp8",
+    "device/half_",
+    "device/tiny_floats",
+    "wmma",
+];
 const NEED_THE_STANDARD_LIBRARY: &[&str] = &["libcudacxx/", "cub/", "device/rocm_fp4", "device/rocm_fp6"];
 
 fn translated(source: &str) -> File {

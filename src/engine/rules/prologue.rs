@@ -85,8 +85,8 @@ fn choose_first_header(cx: &mut Context<'_>) {
             && !cx.source.controls.is_all_off(cx.source.text())
             && c_library::is_left_to_nvcc(cx));
     let is_carried = cx.options.compat == CompatStyle::Inline;
-    let precedes_others = !is_carried && !(cx.needed_headers.is_empty() && cx.included_headers.is_empty());
-    if is_unit || precedes_others {
+    let has_others = !cx.needed_headers.is_empty() || !cx.included_headers.is_empty();
+    if is_unit || (has_others && !is_carried) {
         cx.needed_headers.insert(IMPLICIT);
     }
     // A file that carries the headers' text gets no more of it than it needs.
@@ -224,7 +224,7 @@ fn missing_headers(cx: &Context<'_>, preamble_end: usize) -> Vec<&'static str> {
             || cx.source.controls.carried_headers.contains(header)
     };
     let has_first = FIRST[..2].iter().any(is_present);
-    let is_missing = |header: &&'static str| !is_present(header) && !(has_first && FIRST.contains(header));
+    let is_missing = |header: &&'static str| !(is_present(header) || has_first && FIRST.contains(header));
     let mut headers: Vec<_> = cx.needed_headers.iter().copied().filter(is_missing).collect();
     headers.sort_by_key(|header| !FIRST.contains(header));
     headers
