@@ -7,9 +7,11 @@ extern "C++" {
 #include <type_traits>
 
 // The class of an object, a reference or a pointer.
+template <class T> struct hipify_pointee { using type = T; };
+template <class T> struct hipify_pointee<T*> { using type = T; };
 template <class T>
-using hipify_class = typename std::remove_cv<
-    typename std::remove_pointer<typename std::remove_reference<T>::type>::type>::type;
+using hipify_class =
+    typename hipify_pointee<typename std::remove_cv<typename std::remove_reference<T>::type>::type>::type;
 
 // A temporary, as a reference that a member may be bound to. clang lets device code call constexpr functions.
 template <class T> constexpr T&& hipify_temporary(T&& value) { return static_cast<T&&>(value); }
