@@ -73,7 +73,16 @@ impl Engine {
                 "it is in UTF-32, which HIP's compiler can't read; save it as UTF-8",
             ));
         }
-        Ok(Source::new(path, bytes, &self.options, &self.mappings))
+        let mut source = Source::new(path, bytes, &self.options, &self.mappings);
+        source.bindings = {
+            let syntax = syntax::Syntax::new(&source);
+            // A `using namespace` may bring a library's member beside one of the project's.
+            let is_bare = |site: &source::Site| source.tokens().kind_before(site.token) != lex::Kind::Scope;
+            let alone =
+                source.sites.iter().filter(|site| self.mappings.stands_alone(site.known) || is_bare(site));
+            alone.filter_map(|site| syntax.binding(site.token)).collect()
+        };
+        Ok(source)
     }
 
     /// What other files need to know about this one. It is small, and outlives the [`Source`].

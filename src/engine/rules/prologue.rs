@@ -1,4 +1,12 @@
 //! Adds what a file needs near its top: the runtime header, compatibility headers and aliases.
+//!
+//! ```cpp
+//! __global__ void k() {}         // before
+//!
+//! #include <hip/hip_runtime.h>   // after
+//! #line 1
+//! __global__ void k() {}
+//! ```
 
 use std::fmt::Write;
 

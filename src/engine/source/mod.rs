@@ -1,5 +1,6 @@
 //! One file, lexed and indexed for the rules.
 
+mod bindings;
 mod controls;
 mod encoding;
 mod lines;
@@ -8,6 +9,7 @@ mod marks;
 use std::ops::Range;
 use std::sync::OnceLock;
 
+pub use bindings::{Binding, Entity, Place};
 pub use controls::{CARRIED, Controls};
 pub use encoding::Utf16;
 pub use lines::{Lines, line_end};
@@ -18,7 +20,6 @@ use crate::engine::lex::{self, Kind, Token, Tokens, back};
 use crate::engine::mapping::{Known, Mappings};
 use crate::engine::options::Options;
 use crate::engine::preprocess::{self, Conditions, FileKind, Include, Macro, Reading};
-use crate::engine::syntax::{Binding, Syntax};
 use crate::engine::tree_path;
 
 /// A word that the mapping tables know.
@@ -81,13 +82,6 @@ impl Source {
             utf16,
         };
         source.index(mappings);
-        source.bindings = {
-            let syntax = Syntax::new(&source);
-            // A `using namespace` may bring a library's member beside one of the project's.
-            let is_bare = |site: &Site| source.tokens().kind_before(site.token) != Kind::Scope;
-            let alone = source.sites.iter().filter(|site| mappings.stands_alone(site.known) || is_bare(site));
-            alone.filter_map(|site| syntax.binding(site.token)).collect()
-        };
         source
     }
 

@@ -1,42 +1,10 @@
 //! Whether a word is being declared, and where that name then holds.
 
-use std::ops::Range;
-
 use super::grammar::{Field, Rule};
 use super::node::Node;
 use super::{Declarator, ScopeKind, Syntax};
 use crate::engine::lex::{Kind, back};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Entity {
-    Macro,
-    /// A function with no body, or an `extern` variable.
-    Prototype,
-    Function,
-    /// `struct Tag;`, or a typedef of a pointer to an undefined one: how a C header borrows a handle.
-    Opaque,
-    /// A variable, a constant or a type.
-    Other,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Place {
-    /// A local or a parameter, which holds in these tokens.
-    Local(Range<usize>),
-    /// A member of the class or scoped enumeration that this token names.
-    Member(Option<usize>),
-    /// In the namespace that this token names.
-    Namespace(usize),
-    Global,
-}
-
-/// A name that is declared at a token.
-#[derive(Debug, Clone)]
-pub struct Binding {
-    pub token: usize,
-    pub entity: Entity,
-    pub place: Place,
-}
+use crate::engine::source::{Binding, Entity, Place};
 
 impl<'a> Syntax<'a> {
     /// `None` also where the code can't be read. The word then counts as a use, like every other of its spelling.

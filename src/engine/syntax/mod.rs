@@ -32,7 +32,6 @@ mod words;
 
 use std::cell::{Cell, RefCell};
 
-pub use binding::{Binding, Entity, Place};
 pub use call::Launch;
 pub use declaration::{Declaration, Declarator, TypeName};
 pub use expression::{Expr, ExprKind};
@@ -44,6 +43,7 @@ pub use words::{is_decoration, is_keyword, is_name};
 
 use crate::engine::lex::Tokens;
 use crate::engine::source::Source;
+pub use crate::engine::source::{Binding, Entity, Place};
 
 /// Brackets and statements are followed outwards this far, so that deep nesting costs no more than shallow.
 const MAX_NESTING: usize = 128;

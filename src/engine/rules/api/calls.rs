@@ -1,4 +1,9 @@
 //! Calls whose arguments decide their HIP form.
+//!
+//! ```cpp
+//! cudaEventCreate(&event, flags);           // before
+//! hipEventCreateWithFlags(&event, flags);   // after
+//! ```
 
 use crate::engine::diagnostic::Code;
 use crate::engine::lex::{Kind, back};

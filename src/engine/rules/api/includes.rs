@@ -1,4 +1,9 @@
 //! Points includes at ROCm's headers, and at the project's own where those are renamed.
+//!
+//! ```cpp
+//! #include <cublas_v2.h>         // before
+//! #include <hipblas/hipblas.h>   // after
+//! ```
 
 use std::ops::Range;
 

@@ -1,4 +1,9 @@
 //! Renames the libraries' names and namespaces, and reports those that have no twin.
+//!
+//! ```cpp
+//! cudaError_t status = cudaFree(p);   // before
+//! hipError_t status = hipFree(p);     // after
+//! ```
 
 use super::{calls, declared_values, missing_names};
 use crate::engine::diagnostic::Code;

@@ -2,6 +2,11 @@
 //!
 //! The macro stays as it is, since it may build the project's own names too, and no new prefix would turn
 //! `cudaDeviceProp` into `hipDeviceProp_t`. Each CUDA name that a use of it builds gets a `#define`.
+//!
+//! ```cpp
+//! #define CALL(name) cuda##name
+//! CALL(Free)(p);   // stays, and the file gets `#define cudaFree hipFree`
+//! ```
 
 use super::{calls, names};
 use crate::engine::diagnostic::Code;

@@ -1,4 +1,9 @@
 //! Rewrites inline PTX as C++. The work is done in [`crate::engine::ptx`].
+//!
+//! ```cpp
+//! asm("popc.b32 %0, %0;" : "+r"(x));     // before
+//! x = hipify_ptx::popc<uint32_t>(x);     // after
+//! ```
 
 use std::ops::Range;
 

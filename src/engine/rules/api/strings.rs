@@ -1,6 +1,10 @@
 //! Strings that name CUDA: libraries and functions to load, and kernels to compile at run time.
 //!
 //! Strings are data, so they are only reported, unless `--strings` asks for them to be translated.
+//!
+//! ```cpp
+//! const char* code = "__global__ void k(cudaStream_t s) {}";   // warning
+//! ```
 
 use std::ops::Range;
 

@@ -1,4 +1,9 @@
 //! What PyTorch's names need beyond the tables.
+//!
+//! ```cpp
+//! at::cuda::getCurrentCUDAStream();                  // before
+//! at::hip::getCurrentHIPStreamMasqueradingAsCUDA();   // after, with version 1 of PyTorch's hipify
+//! ```
 
 use crate::engine::lex::{Kind, back};
 use crate::engine::options::Torch;

@@ -1,4 +1,9 @@
 //! Before ROCm 7, a call that succeeds clears the last error.
+//!
+//! ```cpp
+//! kernel<<<1, 1>>>(); cudaFree(p);
+//! check(cudaGetLastError());   // note: with ROCm 6 this sees only cudaFree
+//! ```
 
 use crate::engine::diagnostic::Code;
 use crate::engine::rules::Context;
