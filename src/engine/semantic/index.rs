@@ -106,7 +106,8 @@ fn note_greatest_ends(runs: &mut [Run]) -> u32 {
 
 fn collect(runs: &[Run], from: &[Range<u32>], found: &mut Vec<usize>) {
     let (before, [middle, after @ ..]) = runs.split_at(runs.len() / 2) else { return };
-    if overlap(&[runs[0].numbers.start..middle.greatest_end], from) {
+    let extent = runs[0].numbers.start..middle.greatest_end;
+    if overlap(std::slice::from_ref(&extent), from) {
         found.extend(overlap(std::slice::from_ref(&middle.numbers), from).then_some(middle.fact));
         collect(before, from, found);
         collect(after, from, found);

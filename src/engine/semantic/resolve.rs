@@ -17,6 +17,8 @@ use crate::engine::syntax::{Binding, Entity, Expr, Place, Scope, ScopeKind, Synt
 /// No library has a namespace that lies deeper.
 const MAX_QUALIFIER: usize = 8;
 
+/// A name, and the first token of the function that it is searched in.
+type Search<'a> = (&'a [u8], Option<usize>);
 type Memo<Question, Answer> = RefCell<FxHashMap<Question, Answer>>;
 
 pub struct Resolver<'a> {
@@ -33,8 +35,7 @@ pub struct Resolver<'a> {
     pub(super) spaces: Memo<usize, Space>,
     pub(super) expansions: Memo<Name, Option<Rc<[&'a [u8]]>>>,
     pub(super) patterns: Memo<&'a [u8], Option<Rc<[Pattern]>>>,
-    /// By the name, and by the first token of the function that was searched.
-    pub(super) bindings: Memo<(&'a [u8], Option<usize>), Rc<[Binding]>>,
+    pub(super) bindings: Memo<Search<'a>, Rc<[Binding]>>,
     /// By the first token of the variable's declarator.
     pub(super) values: Memo<usize, Rc<[Expr<'a>]>>,
 }
@@ -380,10 +381,10 @@ impl<'a> Resolver<'a> {
             at = end;
         }
         path.reverse();
-        if let Some(first) = path.first_mut() {
-            if [&b"cub"[..], b"CUB_NS_QUALIFIER"].iter().any(|cub| self.means(first.as_bytes(), cub)) {
-                *first = "cub";
-            }
+        if let Some(first) = path.first_mut()
+            && [&b"cub"[..], b"CUB_NS_QUALIFIER"].iter().any(|cub| self.means(first.as_bytes(), cub))
+        {
+            *first = "cub";
         }
         let uses = self.namespace_uses();
         if path.is_empty()

@@ -23,7 +23,7 @@ impl Units {
             numbers[file] = number;
         }
         let mut above: Vec<Runs> =
-            numbers.iter().map(|&number| Vec::from_iter([number..number + 1])).collect();
+            numbers.iter().map(|&number| std::iter::once(number..number + 1).collect()).collect();
         loop {
             let mut has_grown = false;
             for &file in &order {

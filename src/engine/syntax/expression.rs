@@ -94,10 +94,11 @@ impl<'a> Expr<'a> {
                     let rule = node.parent().map(Node::rule);
                     matches!(rule, Some(Rule::ReferenceDeclarator | Rule::InnerDeclarator | Rule::Dependent))
                 };
-                !matches!(
-                    node.field(),
-                    Field::Name | Field::Scope | Field::Type | Field::Declarator | Field::Member
-                ) && !(node.field() == Field::Other && is_declared())
+                match node.field() {
+                    Field::Name | Field::Scope | Field::Type | Field::Declarator | Field::Member => false,
+                    Field::Other => !is_declared(),
+                    _ => true,
+                }
             }
             rule => matches!(
                 rule,
