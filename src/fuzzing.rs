@@ -1,4 +1,4 @@
-//! What the fuzz targets in `tools/fuzz` run. Each panics where an input breaks a promise.
+//! What the fuzz targets in `tools/.fuzz` run. Each panics where an input breaks a promise.
 
 use crate::engine::Engine;
 use crate::engine::lex::{self, Tokens};

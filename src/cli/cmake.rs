@@ -8,7 +8,7 @@ use crate::frontends::{Exit, cmake};
 /// Print the CMake module, to keep as HipifyRs.cmake
 #[derive(clap::Args)]
 pub struct Args {
-    /// Print the linker names of CUDA's libraries and their twins, as CUDA=ROCM
+    /// Print the linker names of CUDA's libraries and of their ROCm equivalents, as CUDA=ROCM
     #[arg(long)]
     libraries: bool,
     /// Read settings from FILE, not from $HIPIFY_CONFIG or the nearest hipify.toml

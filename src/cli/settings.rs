@@ -56,7 +56,7 @@ pub struct TranslationArgs {
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     #[arg(hide_possible_values = true)]
     self_contained: Option<bool>,
-    /// Use rocBLAS and its kin, not hipBLAS and its kin
+    /// Use the roc* libraries, such as rocBLAS, in place of the hip* ones
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     #[arg(hide_possible_values = true)]
     roc: Option<bool>,

@@ -46,7 +46,7 @@ struct Args {
     /// Use the names of version 2 of PyTorch's hipify, for PyTorch 2.11 and later
     #[arg(long)]
     v2: bool,
-    /// Accepted; calls of std::max and its kin are never rewritten
+    /// Accepted; calls of std::max and the like are never rewritten
     #[arg(long)]
     no_math_replace: bool,
     /// Reads a call from standard input and answers it. Private to the Python package of the same release.

@@ -70,7 +70,7 @@ pub struct Options {
     /// Whether names in string literals are translated too.
     pub strings: bool,
     pub torch: Option<Torch>,
-    /// rocBLAS and kin in place of hipBLAS and kin.
+    /// rocBLAS and the like in place of hipBLAS and the like.
     pub roc: bool,
     /// MIOpen's own names in place of the cuDNN wrappers.
     pub miopen: bool,

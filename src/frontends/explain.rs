@@ -47,7 +47,7 @@ fn explain_name(subject: &str, mappings: &Mappings) -> Result<String> {
 
 fn headline(name: &str, entry: &Entry<'_>) -> String {
     match (entry.action, entry.namespace) {
-        (Some(Action::Unsupported(_)), _) => format!("{name} has no twin in ROCm"),
+        (Some(Action::Unsupported(_)), _) => format!("{name} has no equivalent in ROCm"),
         (Some(Action::Guard(target)), _) => {
             format!("{name} becomes {target} where the preprocessor tests it")
         }

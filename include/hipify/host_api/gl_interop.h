@@ -1,4 +1,4 @@
-// cuda_gl_interop.h and cudaGL.h bring the runtime's and OpenGL's headers. HIP's twin brings neither.
+// cuda_gl_interop.h and cudaGL.h bring the runtime's and OpenGL's headers. HIP's equivalent brings neither.
 #ifndef HIPIFY_HOST_API_GL_INTEROP_H
 #define HIPIFY_HOST_API_GL_INTEROP_H
 

@@ -2,7 +2,7 @@
 #ifndef HIPIFY_HOST_API_MACROS_H
 #define HIPIFY_HOST_API_MACROS_H
 
-// CUDART_CB, CUDAAPI and their kin name a calling convention on Windows, and nothing elsewhere.
+// CUDART_CB, CUDAAPI and the like name a calling convention on Windows, and nothing elsewhere.
 #define HIPIFY_CALL
 
 #define hipify_SharedmemCarveoutDefault (-1)

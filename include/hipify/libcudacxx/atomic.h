@@ -205,7 +205,7 @@ class atomic_flag {
   HIPIFY_BOTH_SIDES void notify_all() volatile noexcept { state.notify_all(); }
 };
 
-// The C-style functions, each with its twin that takes memory orders.
+// The C-style functions, each with its equivalent that takes memory orders.
 #define HIPIFY_FREE_FUNCTION(name, member)                                                          \
   template <class Atomic, class... Args>                                                            \
   HIPIFY_BOTH_SIDES auto name(Atomic* object, Args... args) noexcept -> decltype(object->member(args...)) { \

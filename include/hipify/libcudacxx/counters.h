@@ -1,4 +1,4 @@
-// <cuda/latch> and <cuda/semaphore>, and their twins in cuda::std.
+// <cuda/latch> and <cuda/semaphore>, and their equivalents in cuda::std.
 #ifndef HIPIFY_LIBCUDACXX_COUNTERS_H
 #define HIPIFY_LIBCUDACXX_COUNTERS_H
 

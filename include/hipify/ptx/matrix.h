@@ -101,7 +101,7 @@ HIPIFY_MATRIX_INLINE auto mma(const reg<detail::word<A>> (&a)[NA], const reg<det
 
 enum layout { row_major, col_major };
 
-// Volta's shape: four products, each on a quad of the low half of the warp and its twin in the high half.
+// Volta's shape: four products, each on a quad of the low half of the warp and its equivalent in the high half.
 template <layout A, layout B, class D, int NC>
 HIPIFY_MATRIX_INLINE auto mma_m8n8k4(const reg<uint32_t> (&a)[2], const reg<uint32_t> (&b)[2],
                                  const reg<detail::word<D>> (&c)[NC]) {

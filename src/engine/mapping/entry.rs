@@ -45,7 +45,7 @@ pub struct Entry<'a> {
     pub call_header: Option<&'a str>,
     pub since: Option<Version>,
     pub until: Option<Version>,
-    /// The release after the target that first has a twin.
+    /// The release after the target that first has an equivalent.
     pub later: Option<Version>,
     /// The CUDA and the HIP value of a constant, where they differ.
     pub values: Option<(&'a str, &'a str)>,
@@ -133,13 +133,13 @@ impl<'a> Entry<'a> {
         }
     }
 
-    /// Our declaration of a name that has no twin. A name that the user's own file refuses has none.
+    /// Our declaration of a name that has no equivalent. A name that the user's own file refuses has none.
     pub fn missing(&self, name: &[u8]) -> Option<Missing> {
         let is_built_in = matches!(self.action, Some(Action::Unsupported(_))) && !self.is_users;
         is_built_in.then(|| missing::find(name)).flatten()
     }
 
-    /// Whether a ROCm release has the twin.
+    /// Whether a ROCm release has the equivalent.
     pub fn exists_in(&self, rocm: Version) -> bool {
         self.since.is_none_or(|since| since <= rocm) && self.until.is_none_or(|until| rocm < until)
     }

@@ -1,4 +1,4 @@
-//! The names without a twin that a header under `hipify/missing/` declares. The headers are the only list.
+//! The names without an equivalent that a header under `hipify/missing/` declares. The headers are the only list.
 
 use std::sync::LazyLock;
 
@@ -18,7 +18,7 @@ pub struct Missing {
     pub is_function: bool,
 }
 
-/// Read at the first name without a twin, so that other trees pay nothing.
+/// Read at the first name without an equivalent, so that other trees pay nothing.
 static DECLARED: LazyLock<FxHashMap<&'static str, Missing>> = LazyLock::new(|| {
     let mut declared = FxHashMap::default();
     // `driver.h` comes before `driver_pointers.h`, which includes it and uses its names.

@@ -106,7 +106,7 @@ impl Mappings {
             .filter(|(_, file)| file.is_enabled)
     }
 
-    /// A twin that a later release brings is an ordinary one where the target is that release.
+    /// A equivalent that a later release brings is an ordinary one where the target is that release.
     fn in_release<'a>(&self, fact: Fact<'a>) -> Fact<'a> {
         let has_come = fact.kind == FactKind::Later
             && fact.detail.parse().is_ok_and(|first: Version| first <= self.rocm);

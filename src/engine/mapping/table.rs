@@ -38,7 +38,7 @@ fact_kinds! {
     File,
     /// A library's CUDA and ROCm names.
     Title,
-    /// A linker name and its twin.
+    /// A linker name and its equivalent.
     Link,
     /// A target, and the compatibility header that declares it, if one does.
     Rename,

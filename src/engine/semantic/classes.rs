@@ -29,6 +29,8 @@ pub enum Construction {
 #[derive(PartialEq, Eq, Hash)]
 pub struct Method {
     pub class: Name,
+    /// The namespaces and classes around its class.
+    pub outer: Vec<Name>,
     pub signature: u64,
     pub parameter_count: usize,
     /// The words before its name, among which are its qualifiers or the macros for them.
@@ -69,17 +71,19 @@ impl Classes {
                     .constructions
                     .extend(held.map(|part| Fact::at(source, class.name, Construction::Part(part.into()))));
             }
+            let outer =
+                || syntax.scopes(keyword).filter_map(|scope| Some(tokens.word(scope.name?).into())).collect();
+            let has_parameters = |at: usize| tokens.kind(tokens.skip(at)) == Kind::Open(b'(');
             let is_qualified =
-                |&&at: &&usize| tokens.is_called(at) && syntax.may_be_qualified_prototype(at, name);
+                |&&at: &&usize| has_parameters(at) && syntax.may_be_qualified_prototype(at, name);
             let qualified: FxHashSet<_> =
                 parts.iter().filter(is_qualified).map(|&at| method_word(tokens, at)).collect();
-            let overloads = parts
-                .iter()
-                .filter(|&&at| tokens.is_called(at) && qualified.contains(method_word(tokens, at)));
+            let overloads =
+                parts.iter().filter(|&&at| has_parameters(at) && qualified.contains(method_word(tokens, at)));
             for &at in overloads.filter(|_| !qualified.is_empty()) {
                 let declarator =
                     syntax.declaration_at(at).and_then(|member| member.declarators().first().copied());
-                let method = declarator.and_then(|declarator| Method::new(tokens, name, declarator));
+                let method = declarator.and_then(|declarator| Method::new(tokens, name, outer(), declarator));
                 classes
                     .methods
                     .extend(method.map(|method| Fact::named(source, at, method_word(tokens, at), method)));
@@ -117,10 +121,16 @@ pub fn method_word<'a>(tokens: Tokens<'a>, last: usize) -> &'a [u8] {
 }
 
 impl Method {
-    fn new<'a>(tokens: Tokens<'a>, class: &[u8], declarator: Declarator<'a>) -> Option<Self> {
+    fn new<'a>(
+        tokens: Tokens<'a>,
+        class: &[u8],
+        outer: Vec<Name>,
+        declarator: Declarator<'a>,
+    ) -> Option<Self> {
         let words = declarator.declaration.specifiers().map(|at| tokens.word(at));
         Some(Self {
             class: class.into(),
+            outer,
             signature: signature(tokens, declarator),
             parameter_count: declarator.parameters()?.len(),
             qualifiers: words.filter(|word| !word.is_empty() && !is_keyword(word)).map(Name::from).collect(),

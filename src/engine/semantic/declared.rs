@@ -22,7 +22,7 @@ pub struct Declared {
     pub entity: Entity,
     pub owner: Owner,
     pub reach: Reach,
-    /// Its definition mentions the name's HIP twin, as an alias does.
+    /// Its definition mentions the name's HIP equivalent, as an alias does.
     pub names_twin: bool,
     /// Its file declares API functions in place of including the toolkit.
     pub is_beside_api: bool,

@@ -12,7 +12,9 @@ use super::{Declared, FileView, NamespaceUse, Owner, Space};
 use crate::engine::lex::{Kind, Tokens, back};
 use crate::engine::mapping::{Action, Entry, Known, Mappings, is_vendor_name};
 use crate::engine::source::{Site, Source};
-use crate::engine::syntax::{Binding, Entity, Expr, Place, Scope, ScopeKind, Syntax};
+use crate::engine::syntax::{
+    Binding, Entity, Expr, Place, Scope, ScopeKind, Syntax, is_decoration, is_keyword,
+};
 
 /// No library has a namespace that lies deeper.
 const MAX_QUALIFIER: usize = 8;
@@ -65,7 +67,7 @@ pub struct Own<'a> {
     pub is_aliased: bool,
     /// Such a branch defines it, if only for the project's own port.
     pub is_aliased_for_amd: bool,
-    /// Every AMD build defines it, and as something other than its usual twin.
+    /// Every AMD build defines it, and as something other than its usual equivalent.
     is_redirected: bool,
     /// A header declares it, so that the toolkit's isn't needed.
     pub is_declared_by_hand: bool,
@@ -222,6 +224,12 @@ impl<'a> Resolver<'a> {
         opened.filter_map(|used| used.target.rsplit("::").next()).any(|last| last.as_bytes() == name)
     }
 
+    pub(super) fn is_namespace_alias(&self, name: &[u8]) -> bool {
+        self.namespace_uses()
+            .iter()
+            .any(|used| used.alias.as_ref().is_some_and(|alias| alias.as_bytes() == name))
+    }
+
     /// The file's own come first, since two units may give one alias different meanings.
     fn namespace_uses(&self) -> &[NamespaceUse] {
         self.namespace_uses.get_or_init(|| {
@@ -302,7 +310,7 @@ impl<'a> Resolver<'a> {
     fn qualifier_end(&self, at: usize) -> Option<usize> {
         let end = back(at, 2);
         let is_qualifier = match self.tokens.kind(end) {
-            Kind::Word => !crate::engine::syntax::is_keyword(self.tokens.word(end)),
+            Kind::Word => !is_keyword(self.tokens.word(end)) && !is_decoration(self.tokens.word(end)),
             Kind::Punct(b'>') => self.tokens.touches_next(end),
             _ => false,
         };

@@ -4,6 +4,7 @@ use super::FileView;
 use super::classes::{Method, method_word};
 use super::resolve::Resolver;
 use super::signatures::signature;
+use crate::engine::lex::Kind;
 use crate::engine::source::Mark;
 use crate::engine::syntax::{Declarator, Function, is_decoration};
 
@@ -115,6 +116,19 @@ impl<'a> Resolver<'a> {
         let (own, count) = (signature(tokens, method), method.parameters()?.len());
         let mut overloads = self.file.methods(word);
         overloads.retain(|other| *other.class == *class && other.parameter_count == count);
+        // Another namespace may have a class of the same name.
+        let written = tokens
+            .outermost(method.qualified_name().start..method.qualifier()?)
+            .filter(|&at| tokens.kind(at) == Kind::Word)
+            .last();
+        if let Some(outer) = written.or_else(|| self.syntax.scopes(name).find_map(|scope| scope.name)) {
+            let is_alias = || self.is_namespace_alias(tokens.word(outer));
+            overloads.retain(|other| {
+                other.outer.iter().any(|known| **known == *tokens.word(outer))
+                    || is_alias()
+                    || tokens.is_punct(outer + 1, b'>')
+            });
+        }
         // A typedef can spell the same parameters in another way.
         if overloads.iter().any(|other| other.signature == own) {
             overloads.retain(|other| other.signature == own);

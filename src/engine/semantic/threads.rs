@@ -10,7 +10,13 @@ const MAX_STEPS: usize = 32;
 
 impl<'a> Resolver<'a> {
     /// The value of an expression in one thread of the first block, which is one-dimensional.
-    fn value_in_thread(&self, expression: Expr<'a>, thread: i64, takes_parameters: bool) -> Option<i64> {
+    /// `is_thread` picks the parameters that hold the thread's number.
+    fn value_in_thread(
+        &self,
+        expression: Expr<'a>,
+        thread: i64,
+        is_thread: &dyn Fn(Declarator<'a>) -> bool,
+    ) -> Option<i64> {
         let tokens = self.tokens;
         let given = |part: Expr<'a>| match part.kind() {
             ExprKind::Member { object, member, .. } => {
@@ -29,9 +35,10 @@ impl<'a> Resolver<'a> {
                 _ => None,
             },
             ExprKind::Name(name) if tokens.word(name) == b"warpSize" => Some(WARP),
-            ExprKind::Name(name) if takes_parameters => {
-                self.variable(name).filter(|&found| self.may_be_thread(found)).map(|_| thread)
-            }
+            ExprKind::Name(name) => self
+                .variable(name)
+                .filter(|&found| found.declaration.is_parameter() && is_thread(found))
+                .map(|_| thread),
             _ => None,
         };
         self.evaluate(expression, &given)
@@ -58,13 +65,14 @@ impl<'a> Resolver<'a> {
     /// The least and the greatest value of an expression among the lanes of the first warp.
     pub fn range_in_warp(&self, expression: Expr<'a>) -> Option<(i64, i64)> {
         (0..WARP).try_fold((i64::MAX, i64::MIN), |(least, most), lane| {
-            self.value_in_thread(expression, lane, true).map(|value| (least.min(value), most.max(value)))
+            self.value_in_thread(expression, lane, &|found| self.may_be_thread(found))
+                .map(|value| (least.min(value), most.max(value)))
         })
     }
 
     /// `seen` has the variables that were followed.
     fn differs(&self, expression: Expr<'a>, lanes: i64, seen: &mut Vec<Declarator<'a>>) -> bool {
-        let value = |thread| self.value_in_thread(expression, thread, false);
+        let value = |thread| self.value_in_thread(expression, thread, &|_| false);
         let is_row = |part: Expr<'a>| {
             matches!(part.kind(), ExprKind::Member { object, member, .. }
                 if self.tokens.word(member) == b"y" && object.name().is_some_and(|name| self.tokens.word(name) == b"threadIdx"))
@@ -106,6 +114,15 @@ impl<'a> Resolver<'a> {
         if seen.len() > MAX_STEPS
             || self.values(variable).iter().any(|&value| self.differs(value, lanes, seen))
         {
+            return true;
+        }
+        let reads_lane = |used: usize| {
+            let statement = self.syntax.statement_start(self.tokens.enclosing(used).unwrap_or(used))..used;
+            statement
+                .map(|at| self.tokens.spelling(at))
+                .any(|text| text.ends_with(b"%laneid;\"") || text.ends_with(b"%tid.x;\""))
+        };
+        if self.uses(variable).take(1).any(reads_lane) {
             return true;
         }
         let Some(owner) = variable.declaration.owner() else { return false };
@@ -160,8 +177,14 @@ impl<'a> Resolver<'a> {
 
     /// Whether a condition has an outcome for at most one thread of a wavefront.
     fn passes_one(&self, condition: Expr<'a>, outcome: bool) -> bool {
+        let is_thread = |found: Declarator<'a>| {
+            let function =
+                found.declaration.owner().and_then(|owner| self.syntax.function_with_body(owner.body()?));
+            function.is_some_and(|function| self.calls(function).next().is_some())
+                && self.variable_differs(found, WARP, &mut Vec::new())
+        };
         let may_pass = |&thread: &i64| {
-            self.value_in_thread(condition, thread, true).is_none_or(|value| (value != 0) == outcome)
+            self.value_in_thread(condition, thread, &is_thread).is_none_or(|value| (value != 0) == outcome)
         };
         (0..WAVEFRONT).filter(may_pass).nth(1).is_none()
     }

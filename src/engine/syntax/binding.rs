@@ -46,6 +46,8 @@ impl<'a> Syntax<'a> {
                 (tokens.word(self.statement_start(token)) == b"extern")
                     .then_some((Entity::Prototype, Place::Global))
             }
+            // So it is in a macro's body.
+            None if tokens.in_directive(token) && tokens.is_called(token) => None,
             _ => self.parsed_binding(token),
         }
     }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::declaration::{parameters_of, trailing_type_of};
 use super::grammar::{Field, Rule};
 use super::node::Node;
+use super::words::is_keyword;
 use super::{Declaration, Declarator, Scope, ScopeKind, Stmt, Syntax, TypeName};
 use crate::engine::lex::Kind;
 
@@ -33,6 +34,21 @@ impl<'a> Syntax<'a> {
         let next = move |&at: &usize| Some(if holds_functions(at) { at + 1 } else { tokens.skip(at) });
         let outermost = std::iter::successors(Some(0), next).take_while(move |&at| at < tokens.len());
         outermost.filter(move |&at| is_brace(at)).filter_map(|open| self.function_with_body(open))
+    }
+
+    /// The function that a `return` leaves. `None` in a block that a macro opens, which may be a lambda's.
+    pub fn function_left_by(&'a self, keyword: usize) -> Option<Function<'a>> {
+        let (tokens, function) = (self.tokens, self.function_at(keyword)?);
+        let is_plain = |open: usize| match tokens.kind_before(open) {
+            _ if tokens.kind(open) != Kind::Open(b'{') => false,
+            Kind::Word => is_keyword(tokens.word_before(open)),
+            Kind::Close(b')') => {
+                tokens.partner(open - 1).is_some_and(|head| is_keyword(tokens.word_before(head)))
+            }
+            _ => true,
+        };
+        let around = std::iter::successors(tokens.enclosing(keyword), |&open| tokens.enclosing(open));
+        around.take_while(|&open| open != function.open).all(is_plain).then_some(function)
     }
 
     /// From the inside out.

@@ -128,9 +128,12 @@ impl Syntax<'_> {
     /// Whether a name, or the member that it ends, may be an operand of a bit operator.
     pub fn may_be_bit_operand(&self, name: usize) -> bool {
         let (before, after) = self.beside(name);
-        let is_bit_operator =
-            |at| matches!(self.tokens.kind(at), Kind::Punct(b'&' | b'|' | b'^' | b'<' | b'>'));
-        is_bit_operator(before) || is_bit_operator(after) || self.tokens.is_member_access(name)
+        let tokens = self.tokens;
+        let is_bit_operator = |at| matches!(tokens.kind(at), Kind::Punct(b'&' | b'|' | b'^'));
+        let is_shifted = matches!(tokens.kind(after), Kind::Punct(b'<' | b'>'))
+            && tokens.kind(after + 1) == tokens.kind(after);
+        let is_address = matches!(tokens.kind_before(before), Kind::Open(_) | Kind::Punct(b',' | b'='));
+        is_bit_operator(after) || is_shifted || (is_bit_operator(before) && !is_address)
     }
 
     /// Whether a type's name may be the one in a cast.

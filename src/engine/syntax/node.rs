@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::cut::{Cutter, MAX_TOKENS, Piece};
 use super::grammar::{self, Field, Parsed, Rule};
 use super::shape::{Setting, Shape};
+use super::words::{is_name, is_specifier};
 use super::{MAX_NESTING, ScopeKind, Syntax};
 use crate::engine::lex::Kind;
 
@@ -29,6 +30,8 @@ struct Stored {
 pub struct Forest {
     /// Each comes before its children.
     nodes: Vec<Stored>,
+    /// The brackets that lie in a piece which is too long, so that it isn't cut again for each token in them.
+    too_long: rustc_hash::FxHashSet<usize>,
     /// For each token that was parsed, the outermost node around it.
     roots: FxHashMap<usize, usize>,
     /// The tokens of the pieces that were tried, each with its bracket, so that none is tried twice.
@@ -108,7 +111,9 @@ impl<'a> Syntax<'a> {
 
     fn parse_around(&'a self, anchor: usize, target: usize) {
         let bracket = self.tokens.enclosing(anchor);
-        if self.forest.borrow().tried.contains(&(target, bracket)) {
+        let is_tried =
+            |forest: &Forest| forest.tried.contains(&(target, bracket)) || forest.too_long.contains(&anchor);
+        if is_tried(&self.forest.borrow()) {
             return;
         }
         let scope =
@@ -132,13 +137,24 @@ impl<'a> Syntax<'a> {
         let cut = Cutter { syntax: self, target }.cut(anchor, piece);
         let mut forest = self.forest.borrow_mut();
         forest.tried.extend(cut.iter().chain([&target]).map(|&token| (token, bracket)));
-        let attempts =
-            [true, false].into_iter().flat_map(|whole| settings.iter().map(move |&one| (one, whole)));
-        for (setting, has_arguments) in attempts.filter(|_| cut.len() <= MAX_TOKENS) {
-            let shape = Shape::new(self, &cut, setting, has_arguments);
+        if cut.len() > MAX_TOKENS {
+            forest.too_long.insert(anchor);
+            return;
+        }
+        // Last, without a macro that may stand for the head of a loop: `FOR_EACH(i) *out++ = i;`.
+        let tokens = self.tokens;
+        let head = cut.first().filter(|&&first| is_name(tokens.word(first)) && tokens.is_called(first));
+        let rest = head.map(|&name| &cut[cut.partition_point(|&at| at < tokens.skip(name + 1))..]);
+        let forms = [(&cut[..], true), (&cut[..], false)]
+            .into_iter()
+            .chain(rest.filter(|rest| rest.len() > 1).map(|rest| (rest, true)));
+        for ((cut, has_arguments), &setting) in
+            forms.flat_map(|form| settings.iter().map(move |setting| (form, setting)))
+        {
+            let shape = Shape::new(self, cut, setting, has_arguments);
             let parsed = grammar::parse(&shape.text, shape.bytes.clone());
             if let Some(parsed) = parsed.filter(|nodes| nodes.iter().all(|node| node.depth < MAX_DEPTH)) {
-                return forest.plant(self, &shape, &parsed, &cut);
+                return forest.plant(self, &shape, &parsed, cut);
             }
         }
     }
@@ -276,7 +292,7 @@ impl<'a> Node<'a> {
             Rule::Identifier | Rule::FieldIdentifier | Rule::TypeIdentifier | Rule::SpecialName => {
                 Some(self.tokens().start)
             }
-            Rule::Builtin => Some(self.tokens().end - 1),
+            Rule::Builtin => self.tokens().rfind(|&at| !is_specifier(self.syntax.tokens.word(at))),
             _ => None,
         }
     }

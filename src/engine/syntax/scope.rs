@@ -202,7 +202,12 @@ impl Syntax<'_> {
                 outer.is_some_and(|outer| outer + 1 == open || tokens.kind(outer) != Kind::Open(b'{'));
             return (leads_list || tokens.in_directive(open)) && !has_statements();
         };
-        let is_in_list = || parts.iter().any(|&at| tokens.is_punct(at, b'=') || tokens.word(at) == b"return");
+        let is_in_list = || {
+            parts
+                .iter()
+                .take_while(|&&at| tokens.word(at) != b"operator")
+                .any(|&at| tokens.is_punct(at, b'=') || tokens.word(at) == b"return")
+        };
         match tokens.kind(last) {
             Kind::Punct(b'=' | b'?') | Kind::Open(b'[') => true,
             Kind::Punct(b':') => {

@@ -173,7 +173,10 @@ impl<'a> Items<'a> {
         match self.kind(at) {
             Kind::Word if self.list[at].len() > 1 => "x",
             Kind::Word if matches!(word, b"final" | b"override") && self.ends_head(at + 1) => "final",
-            Kind::Word => keyword(word).or_else(|| self.in_parentheses(at)).unwrap_or("x"),
+            Kind::Word => keyword(word)
+                .or_else(|| self.in_parentheses(at))
+                .or(self.is_initial_value(at).then_some("0"))
+                .unwrap_or("x"),
             Kind::Number | Kind::Character => "0",
             Kind::String => "\"\"",
             _ => std::str::from_utf8(self.tokens.spelling(self.list[at].start)).unwrap_or("?"),
@@ -216,6 +219,20 @@ impl<'a> Items<'a> {
             }
             _ => None,
         }
+    }
+
+    /// Whether a name is an argument in `T variable(name);`, which in a function declares no function.
+    fn is_initial_value(&self, at: usize) -> bool {
+        let tokens = self.tokens;
+        let is_whole = matches!(self.kind(at.wrapping_sub(1)), Kind::Open(b'(') | Kind::Punct(b','))
+            && matches!(self.kind(at + 1), Kind::Close(b')') | Kind::Punct(b','));
+        let follows_type = |open: usize| {
+            is_name(tokens.word_before(open))
+                && matches!(tokens.kind(open.wrapping_sub(2)), Kind::Word | Kind::Punct(b'>' | b'*' | b'&'))
+        };
+        self.setting == Setting::Block
+            && is_whole
+            && tokens.enclosing(self.list[at].start).is_some_and(follows_type)
     }
 
     fn is_chevrons(&self, at: usize, chevron: u8) -> bool {

@@ -11,7 +11,7 @@ use crate::load::Translated;
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Reference {
     pub name: String,
-    /// Empty where it has no twin.
+    /// Empty where it has no equivalent.
     pub target: String,
     pub is_header: bool,
     /// The library's title.

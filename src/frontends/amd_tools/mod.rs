@@ -69,11 +69,11 @@ const SHARED_FLAGS: &[Flag] = &[
     switch("examine", "Both -no-output and -print-stats", |request| {
         (request.no_output, request.print_statistics) = (true, true);
     }),
-    switch("roc", "Use rocBLAS and its kin, and MIOpen's names", |request| request.roc = true),
+    switch("roc", "Use the roc* libraries, such as rocBLAS, and MIOpen's names", |request| request.roc = true),
     switch("miopen", "Use MIOpen's own names for cuDNN", |request| request.miopen = true),
     switch("hip-kernel-execution-syntax", "Write hipLaunchKernelGGL", |request| request.launch_macro = true),
     switch("cuda-kernel-execution-syntax", "Keep <<<...>>>, which is the default", |_| {}),
-    switch("experimental", "No effect: every name that has a twin is translated", |_| {}),
+    switch("experimental", "No effect: every name that has an equivalent is translated", |_| {}),
     value("filter", "KIND", "Of a folder, take `headers`, `sources` or `all`", |request, kind| {
         request.filter = Some(kind.into());
     }),
@@ -92,7 +92,7 @@ struct Outcome {
 
 struct Warning {
     diagnostic: Diagnostic,
-    /// What AMD's tools call the library that lacks a twin: `HIP`, `ROC` or `MIOpen`.
+    /// What AMD's tools call the library that lacks an equivalent: `HIP`, `ROC` or `MIOpen`.
     family: &'static str,
     is_denied: bool,
 }

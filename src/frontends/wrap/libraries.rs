@@ -1,4 +1,4 @@
-//! CUDA's libraries on a link line, and their ROCm twins.
+//! CUDA's libraries on a link line, and their ROCm equivalents.
 
 use std::collections::BTreeMap;
 
@@ -25,7 +25,7 @@ impl Libraries {
         self.0.get(name).or_else(|| self.0.get(name.strip_suffix("_static")?)).map(String::as_str)
     }
 
-    /// The twin of `-lcublas`, `-l:libcublas.so.12` or `/usr/local/cuda/lib64/libcublas_static.a`.
+    /// The equivalent of `-lcublas`, `-l:libcublas.so.12` or `/usr/local/cuda/lib64/libcublas_static.a`.
     fn twin_of_word(&self, word: &str) -> Option<&str> {
         let file = match word.strip_prefix("-l") {
             Some(name) if !name.starts_with(':') => return self.twin(name),

@@ -9,7 +9,7 @@ use crate::toolchain::gcc::Argument;
 pub const PLACE: &str = "_hipify/command-line.h";
 
 /// Takes out the macros whose values have CUDA's names, and returns them as source text.
-/// A macro that has a HIP twin is defined under both names.
+/// A macro that has a HIP equivalent is defined under both names.
 pub fn take_macros(arguments: &mut Vec<Argument>, mappings: &Mappings) -> String {
     let name_of = |argument: &Argument| match argument {
         Argument::Define(text) | Argument::Undefine(text) => text.split(['=', '(']).next().map(String::from),

@@ -74,7 +74,7 @@ impl Page<'_> {
     }
 
     fn libraries(&self, out: &mut impl Write) -> io::Result<()> {
-        // Those with no twin are among the things to do.
+        // Those with no equivalent are among the things to do.
         let libraries = || self.summary.libraries.iter().filter(|it| it.changes > 0 || !it.twin.is_empty());
         out.write_all(b"<h2>Libraries</h2><table><tr><th>CUDA<th>ROCm<th>Files<th>Changes")?;
         for library in libraries() {

@@ -93,7 +93,7 @@ macro_rules! flags {
     };
 }
 
-const NO_TILES: Effect = Effect::Refused("ROCm has no twin of CUDA Tile");
+const NO_TILES: Effect = Effect::Refused("ROCm has no equivalent of CUDA Tile");
 const NO_IR: Effect = Effect::Refused("nothing in ROCm reads NVIDIA's intermediate code");
 const NO_SCRIPT: Effect = Effect::Refused("the HIP compiler writes no linker script");
 pub const RESOURCE_USAGE: &str = "-Rpass-analysis=kernel-resource-usage";

@@ -30,7 +30,7 @@ pub fn apply(cx: &mut Context<'_>) {
             }
         } else if cx.claimed.insert(at) {
             let name = cx.spelling(at);
-            let message = format!("`{name}` has no twin in HIP");
+            let message = format!("`{name}` has no equivalent in HIP");
             let advice = "it is translated only as the very argument of the call that gets or sets it";
             cx.report(Code::UnsupportedName, at, &name, message, advice);
         }

@@ -5,17 +5,17 @@
 //! unsigned low(hipTextureObject_t texture) { return hipify_handle_bits(texture) & 0xffff; }    // after
 //! ```
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::engine::rules::Context;
-use crate::engine::syntax::{Expr, ExprKind};
+use crate::engine::syntax::{Expr, ExprKind, Place};
 use crate::engine::translation::ChangeKind;
 
 const WRAPPER: &str = "hipify_handle_bits";
 const HEADER: &str = "hipify/handle_bits.h";
 
 pub fn apply(cx: &mut Context<'_>) {
-    let mut operands = BTreeSet::new();
+    let (mut operands, mut candidates, mut members) = (BTreeSet::new(), BTreeMap::new(), BTreeSet::new());
     for &site in &cx.source.sites {
         let at = site.token;
         let is_handle = matches!(
@@ -30,7 +30,18 @@ pub fn apply(cx: &mut Context<'_>) {
             cx.rename(at, WRAPPER, ChangeKind::Name, None);
             cx.need_header(HEADER);
         }
-        operands.extend(uses_as_bits(cx, at));
+        // Few handles are used so, and the others' declarations needn't be parsed.
+        let Some(name) = cx.syntax.first_declared_after(at) else { continue };
+        let is_member = matches!(cx.syntax.place(at), Place::Member(_))
+            && cx.syntax.function_with_parameter(at).is_none();
+        let mut mentions = cx.source.occurrences(cx.tokens.word(name), 0..usize::MAX);
+        let may_be_bits = *candidates
+            .entry(cx.tokens.word(name))
+            .or_insert_with(|| mentions.any(|used| cx.syntax.may_be_bit_operand(used)));
+        let has_more = cx.tokens.is_punct(name + 1, b',') && cx.syntax.function_at(at).is_some();
+        if (may_be_bits || has_more) && (!is_member || members.insert(cx.tokens.word(name))) {
+            operands.extend(uses_as_bits(cx, at));
+        }
     }
     for (start, end) in operands {
         cx.insert_before(start, format!("{WRAPPER}("), ChangeKind::Call);

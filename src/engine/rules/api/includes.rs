@@ -66,7 +66,7 @@ fn translate_computed(cx: &mut Context<'_>) {
             continue;
         };
         let Some(target) = entry.header_target(&path).or(entry.target().map(Into::into)) else {
-            let message = format!("ROCm has no twin of `{path}`");
+            let message = format!("ROCm has no equivalent of `{path}`");
             cx.report(Code::UnsupportedHeader, found.name, &path, message, PORT_BY_HAND);
             continue;
         };
@@ -101,7 +101,7 @@ fn translate(cx: &mut Context<'_>, include: &Include, entry: &Entry<'_>) {
                 at,
                 advice,
                 &include.path,
-                format!("ROCm has no twin of `{}`", include.path),
+                format!("ROCm has no equivalent of `{}`", include.path),
                 advice,
             );
         }

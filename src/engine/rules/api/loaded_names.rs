@@ -11,7 +11,7 @@ use crate::engine::semantic::Habit;
 use crate::engine::source::Mark;
 use crate::engine::syntax::{ExprKind, StmtKind};
 
-/// Libraries of the toolkit and the driver that ROCm has no twin of.
+/// Libraries of the toolkit and the driver that ROCm has no equivalent of.
 const WITHOUT_TWIN: [&str; 8] =
     ["cufile", "cupti", "cutensor", "nvcuvid", "nvJitLink", "nvjpeg", "nvidia-ptxjitcompiler", "nvvm"];
 

@@ -75,7 +75,7 @@ fn report(cx: &mut Context<'_>, at: usize, name: &str, entry: &Entry<'_>, advice
         }
         let library = cx.mappings.library(entry.library);
         let place = if library.twin.is_empty() { "ROCm" } else { &library.twin };
-        let message = format!("`{name}` has no twin in {place}");
+        let message = format!("`{name}` has no equivalent in {place}");
         cx.report(
             Code::UnsupportedName,
             at,

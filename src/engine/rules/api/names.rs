@@ -1,4 +1,4 @@
-//! Renames the libraries' names and namespaces, and reports those that have no twin.
+//! Renames the libraries' names and namespaces, and reports those that have no equivalent.
 //!
 //! ```cpp
 //! cudaError_t status = cudaFree(p);   // before
@@ -106,7 +106,7 @@ pub fn advise(cx: &mut Context<'_>, at: usize, name: &str, entry: &Entry<'_>) {
             (Some(since), _) => format!("it came in ROCm {since}"),
             (_, until) => format!("it was removed in ROCm {}", until.unwrap_or(rocm)),
         };
-        cx.report(Code::RocmVersion, at, name, format!("ROCm {rocm} has no twin of `{name}`"), &advice);
+        cx.report(Code::RocmVersion, at, name, format!("ROCm {rocm} has no equivalent of `{name}`"), &advice);
     }
     if cx.reach(at).is_amd_only {
         return;

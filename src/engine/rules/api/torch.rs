@@ -39,7 +39,7 @@ pub fn is_host_unit(cx: &Context<'_>) -> bool {
         && cx.source.marked(Mark::DeviceQualifier).next().is_none()
 }
 
-/// Under nvcc PyTorch's headers include `cuda_bf16.h`, and code relies on that. On ROCm they include no twin.
+/// Under nvcc PyTorch's headers include `cuda_bf16.h`, and code relies on that. On ROCm they include no equivalent.
 fn supply_bfloat16(cx: &mut Context<'_>) {
     let is_use = |site: &Site| {
         let word = cx.tokens.word(site.token);

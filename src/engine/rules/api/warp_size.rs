@@ -81,7 +81,11 @@ fn redirect_query(cx: &mut Context<'_>, site: Site, wrapper: &str) {
     // The wrapper is right for any attribute, so a call that can't be read gets it too.
     let attribute = cx.syntax.quietly(|| cx.syntax.call_of(at)?.arguments().get(1)?.name());
     let is_projects = cx.resolver.own(site, |own| own.is_global || own.is_aliased);
-    if cx.tokens.is_called(at)
+    let is_passed = || {
+        !cx.claimed.contains(&at)
+            && cx.syntax.quietly(|| cx.syntax.expression_at(at)?.as_argument()).is_some()
+    };
+    if (cx.tokens.is_called(at) || is_passed())
         && !attribute.is_some_and(|name| is_other(cx.tokens.word(name)))
         && !is_projects
         && !cx.reach(at).is_amd_only

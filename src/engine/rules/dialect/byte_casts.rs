@@ -22,7 +22,7 @@ const ROUNDINGS: [&[u8]; 11] =
     [b"ceil", b"floor", b"fma", b"fmax", b"fmin", b"max", b"min", b"nearbyint", b"rint", b"round", b"trunc"];
 
 pub fn apply(cx: &mut Context<'_>) {
-    if !cx.file.own_traits().has_device_code {
+    if !cx.resolver.may_have_device_code() {
         return;
     }
     let named = |word: &'static [u8]| cx.source.occurrences(word, 0..usize::MAX);

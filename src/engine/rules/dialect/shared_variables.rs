@@ -45,7 +45,7 @@ fn mend(cx: &mut Context<'_>, qualifier: usize) -> Option<()> {
         if is_local && size.is_some_and(|size| size > 0) {
             cx.rename(keyword, "static", ChangeKind::Declaration, None);
         }
-    } else if may_have_constructor(cx, declaration.type_name()?.name()?)
+    } else if declaration.type_name()?.tokens().any(|at| may_have_constructor(cx, at))
         && declarators.iter().any(|one| one.is_object())
     {
         if is_local || cx.tokens.in_directive(qualifier) {
@@ -90,6 +90,18 @@ fn leave_unconstructed<'a>(
     let from_lambdas: Vec<_> =
         declarators.iter().flat_map(|&one| cx.resolver.uses(one)).filter(is_in_lambda).collect();
 
+    // A macro's use of the name can't be rewritten for the lambda alone.
+    let in_macros =
+        names.iter().flat_map(|name| cx.source.occurrences(tokens.word(name.start), 0..whole.start));
+    let macros = in_macros.filter(|_| paste.is_empty()).filter_map(|at| cx.source.macro_of(at));
+    let extent = whole.end..tokens.enclosing(whole.start).map_or(whole.end, |open| tokens.skip(open));
+    for used in macros
+        .flat_map(|found| cx.source.occurrences(tokens.word(found.name), extent.clone()))
+        .filter(is_in_lambda)
+    {
+        cx.syntax.give_up::<()>(used);
+    }
+
     cx.insert_before(whole.start, "typedef ", ChangeKind::Declaration);
     for at in storage.into_iter().flat_map(with_arguments) {
         cx.also_remove(at);
@@ -97,7 +109,9 @@ fn leave_unconstructed<'a>(
     for name in &names {
         cx.surround(name.clone(), &format!("hipify_type_{paste}"), "");
     }
-    cx.surround(declarators.last()?.tokens(), "", &definitions);
+    let mut rest = tokens.outermost(whole.start..tokens.len());
+    let end = rest.find(|&at| matches!(tokens.kind(at), Kind::Punct(b';') | Kind::EndOfDirective))?;
+    cx.surround(whole.start..end, "", &definitions);
     for used in from_lambdas {
         cx.surround(used..used + 1, &format!("hipify_{paste}"), ".get()");
     }

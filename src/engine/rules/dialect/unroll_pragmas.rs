@@ -41,6 +41,7 @@ pub fn apply(cx: &mut Context<'_>) {
 fn is_no_loop(cx: &Context<'_>, at: usize) -> bool {
     match (cx.tokens.kind(at), cx.tokens.word(at)) {
         (Kind::Close(_), _) => true,
+        (Kind::Word, name) if cx.tokens.is_called(at) && !crate::engine::syntax::is_keyword(name) => false,
         (Kind::Directive, _) | (_, b"for" | b"while" | b"do") => false,
         _ => {
             cx.syntax.statement_at(at).filter(|next| next.tokens().start <= at).is_some_and(|next| match next

@@ -74,7 +74,7 @@ enum Role {
 
 /// The variable that an argument is, or is an element of.
 pub fn variable_in<'a>(cx: &Context<'a>, mut argument: Expr<'a>) -> Option<Declarator<'a>> {
-    while let ExprKind::Subscript { object } = argument.kind() {
+    while let ExprKind::Subscript { object } | ExprKind::Parenthesized(object) = argument.kind() {
         argument = object;
     }
     match argument.kind() {
@@ -86,7 +86,7 @@ pub fn variable_in<'a>(cx: &Context<'a>, mut argument: Expr<'a>) -> Option<Decla
 fn with_subscripts(mut array: Expr<'_>) -> Expr<'_> {
     while let Some(outer) = array
         .parent()
-        .filter(|outer| matches!(outer.kind(), ExprKind::Subscript { object } if object == array))
+        .filter(|outer| matches!(outer.kind(), ExprKind::Subscript { object } | ExprKind::Parenthesized(object) if object == array))
     {
         array = outer;
     }
@@ -194,7 +194,7 @@ fn is_passing_look(cx: &Context<'_>, name: usize) -> bool {
     let is_address = |outer: Expr<'_>| matches!(outer.kind(), ExprKind::Unary { operator: b"&", .. });
     match member.kind() {
         ExprKind::Member { member: word, is_arrow: false, .. } if cx.tokens.word(word) == b"x" => {
-            element != member
+            element != member.with_parentheses()
                 && !std::iter::successors(element.parent(), |outer| outer.parent()).any(is_address)
                 && element.with_casts().initializes().is_none_or(|variable| !variable.is_reference())
         }

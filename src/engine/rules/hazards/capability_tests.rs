@@ -181,8 +181,11 @@ fn judge<'a>(cx: &Context<'a>, reads: &Reads<'a>, read: Expr<'a>, number: Number
     let is_switched = || matches!(whole.statement().map(|around| around.kind()), Some(StmtKind::Switch { value }) if value == whole);
     let value = |capability| outcome(cx, reads, whole, capability);
     // As in `major * 10 + minor`, where the major number leaves room for the other.
-    let is_combined =
-        || value((2, 0)).zip(value((1, 0))).is_some_and(|(two, one)| two.saturating_sub(one) >= 10);
+    let is_minor = |part: Expr<'a>| matches!(reads.get(&(part.tokens().end - 1)), Some((_, Number::Minor)));
+    let is_combined = || {
+        whole.parts().any(is_minor)
+            || value((2, 0)).zip(value((1, 0))).is_some_and(|(two, one)| two.saturating_sub(one) >= 10)
+    };
     (number == Number::Major && (is_paired || is_switched() || is_combined())).then_some(Verdict::Computed)
 }
 

@@ -21,7 +21,7 @@ const BUILT_IN: [&[u8]; 4] =
 const MAX_CALLS: usize = 4;
 
 pub fn apply(cx: &mut Context<'_>) {
-    if !cx.file.own_traits().has_device_code {
+    if !cx.resolver.may_have_device_code() {
         return;
     }
     let mut by_function: BTreeMap<_, Vec<usize>> = BTreeMap::new();

@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 use crate::engine::diagnostic::Code;
 use crate::engine::lex::Kind;
 use crate::engine::rules::Context;
-use crate::engine::syntax::{Declarator, Expr, ExprKind, StmtKind};
+use crate::engine::syntax::{Declarator, Expr, ExprKind, Place, StmtKind};
 
 /// An enumeration whose values differ, and an example of that.
 #[derive(Clone, Copy)]
@@ -29,7 +29,7 @@ impl Renumbered<'_> {
 }
 
 pub fn apply(cx: &mut Context<'_>) {
-    let mut idle = FxHashSet::default();
+    let (mut idle, mut members) = (FxHashSet::default(), FxHashSet::default());
     for (at, enumeration) in mentions(cx) {
         let mut places = Vec::new();
         if cx.syntax.may_convert(at)
@@ -40,6 +40,13 @@ pub fn apply(cx: &mut Context<'_>) {
         for variable in variables_of(cx, at, enumeration, &mut idle) {
             let is_given_number = variable.value().is_some_and(|value| is_literal(cx, value, enumeration));
             places.extend(variable.name().filter(|_| is_given_number));
+            // The uses of a member are found by its name, so once for all classes.
+            let member = variable.name().filter(|&name| {
+                cx.syntax.binding(name).is_some_and(|found| matches!(found.place, Place::Member(_)))
+            });
+            if member.is_some_and(|name| !members.insert(cx.tokens.word(name))) {
+                continue;
+            }
             let uses = cx
                 .resolver
                 .uses(variable)

@@ -21,6 +21,10 @@ pub fn apply(cx: &mut Context<'_>) {
         // A macro from outside the tree may hide the qualifier.
         let is_on_device = cx.space(keyword).is_some_and(|space| space != Space::Unmarked)
             || cx.tokens.words(condition).take(MAX_LOOP_TOKENS).any(is_device_atomic);
+        let is_long = |brace: usize| {
+            cx.tokens.partner(brace).is_some_and(|other| other.abs_diff(brace) > MAX_LOOP_TOKENS)
+        };
+        let is_on_device = is_on_device && !is_long(cx.tokens.skip(keyword + 1));
         let statement =
             (is_on_device && cx.is_cuda_code(keyword)).then(|| cx.syntax.statement_at(keyword)).flatten();
         let Some(statement) = statement.filter(|found| found.tokens().len() <= MAX_LOOP_TOKENS) else {
@@ -51,9 +55,20 @@ impl<'a> Round<'a> {
         let mut round = Self { tests: Vec::from_iter(found.condition), writes: Vec::new() };
         let mut parts: Vec<_> =
             found.condition.into_iter().chain(found.update).flat_map(Expr::parts).collect();
+        let mut conditions = round.tests.clone();
         for inner in found.body.parts() {
             match inner.kind() {
-                StmtKind::If { condition, .. } => round.tests.push(condition),
+                StmtKind::If { condition, .. } => {
+                    let leaves = |part: Stmt<'a>| {
+                        matches!(part.kind(), StmtKind::Break | StmtKind::Return | StmtKind::Jump)
+                    };
+                    round.tests.extend(inner.parts().any(leaves).then_some(condition));
+                    // Otherwise it matters only to the variables that it sets.
+                    let set =
+                        inner.expressions().filter_map(|part| own_variable(cx, part.written()?.name()?));
+                    round.writes.extend(set.map(|variable| (variable, condition)));
+                    conditions.push(condition);
+                }
                 StmtKind::Declaration(declaration) => {
                     let declarators = declaration.declarators().into_iter();
                     round
@@ -82,7 +97,7 @@ impl<'a> Round<'a> {
         parts
             .into_iter()
             .all(|part| {
-                !matches!(part.kind(), ExprKind::Call { .. }) || only_waits(cx, part, is_idle, &round.tests)
+                !matches!(part.kind(), ExprKind::Call { .. }) || only_waits(cx, part, is_idle, &conditions)
             })
             .then_some(round)
     }
@@ -170,14 +185,28 @@ fn only_waits<'a>(cx: &Context<'a>, call: Expr<'a>, is_idle: bool, tests: &[Expr
     };
     let takes_turn = || {
         let amount = call.arguments().get(1).and_then(|&amount| cx.resolver.constant(amount));
-        matches!(word, b"atomicInc" | b"atomicDec")
+        // `compare_exchange` tries again from the value that it saw.
+        let names = || {
+            call.arguments()
+                .into_iter()
+                .flat_map(Expr::parts)
+                .filter_map(|part| Some(cx.tokens.word(part.name()?)))
+        };
+        let retries = || names().next().is_some_and(|seen| names().skip(1).any(|other| other == seen));
+        (word.starts_with(b"compare_exchange_") && retries())
+            || matches!(word, b"atomicInc" | b"atomicDec")
             || (matches!(word, b"atomicAdd" | b"atomicSub") && amount != Some(0))
     };
+    // Only through a pointer can it see what another thread does.
+    let may_point = |argument: &Expr<'a>| cx.type_of(*argument).is_none_or(|found| found.indirections > 0);
     is_pause(word)
+        || matches!(word, b"min" | b"max")
         || is_clock(cx, word)
         || (is_used && ((is_atomic_read(word) && !takes_turn()) || cx.file.has_habit(word, Habit::Polls)))
         || (is_idle
             && is_test
+            && !takes_turn()
+            && (cx.resolver.definition(name).is_some() || call.arguments().iter().any(may_point))
             && cx.mappings.find(word).is_none()
             && !is_device_atomic(word)
             && cx.resolver.definition(name).is_none_or(only_returns))
@@ -200,6 +229,7 @@ fn is_atomic_read(word: &[u8]) -> bool {
     is_device_atomic(word)
         || word.starts_with(b"__ld")
         || word.starts_with(b"compare_exchange_")
+        || word.starts_with(b"try_wait")
         || matches!(word, b"load" | b"exchange" | b"test_and_set" | b"test" | b"try_acquire" | b"ThreadLoad")
 }
 
