@@ -14,7 +14,7 @@ use crate::engine::mapping::{LibraryId, LibrarySet, Mappings};
 use crate::engine::options::Options;
 use crate::engine::preprocess::Reach;
 use crate::engine::semantic::FileView;
-use crate::engine::semantic::resolve::Resolver;
+use crate::engine::semantic::resolve::Semantics;
 use crate::engine::semantic::{Space, Type};
 use crate::engine::source::{Lines, Source};
 use crate::engine::syntax::{Expr, Syntax};
@@ -34,7 +34,7 @@ pub struct Context<'a> {
     pub source: &'a Source,
     pub tokens: Tokens<'a>,
     pub syntax: &'a Syntax<'a>,
-    pub resolver: &'a Resolver<'a>,
+    pub semantics: &'a Semantics<'a>,
     pub file: FileView<'a>,
     pub options: &'a Options,
     pub mappings: &'a Mappings,
@@ -62,14 +62,14 @@ pub struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    pub fn new(resolver: &'a Resolver<'a>, options: &'a Options) -> Self {
+    pub fn new(semantics: &'a Semantics<'a>, options: &'a Options) -> Self {
         Self {
-            source: resolver.source,
-            tokens: resolver.source.tokens(),
-            syntax: resolver.syntax,
-            file: resolver.file,
-            mappings: resolver.mappings,
-            resolver,
+            source: semantics.source,
+            tokens: semantics.source.tokens(),
+            syntax: semantics.syntax,
+            file: semantics.file,
+            mappings: semantics.mappings,
+            semantics,
             options,
             needed_headers: BTreeSet::new(),
             included_headers: BTreeMap::new(),
@@ -109,11 +109,11 @@ impl<'a> Context<'a> {
 
     /// Where the function around a token runs. `None` outside all functions.
     pub fn space(&self, token: usize) -> Option<Space> {
-        self.resolver.space(token)
+        self.semantics.space(token)
     }
 
     pub fn type_of(&self, expression: Expr<'a>) -> Option<Type<'a>> {
-        self.resolver.type_of(expression)
+        self.semantics.type_of(expression)
     }
 
     pub fn lines(&self) -> &Lines {

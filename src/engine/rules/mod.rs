@@ -13,7 +13,7 @@ use context::Context;
 
 use crate::engine::mapping::Mappings;
 use crate::engine::options::Options;
-use crate::engine::semantic::resolve::Resolver;
+use crate::engine::semantic::resolve::Semantics;
 use crate::engine::semantic::{FileFacts, ProjectFacts};
 use crate::engine::source::Source;
 use crate::engine::syntax::Syntax;
@@ -89,8 +89,8 @@ pub fn run(source: &Source, project: &ProjectFacts, options: &Options, mappings:
     };
     let is_qualifier_macro = |word: &[u8]| file.is_qualifier_macro(word);
     let syntax = Syntax::new(source).with_qualifier_macros(&is_qualifier_macro);
-    let resolver = Resolver::new(source, &syntax, file, mappings);
-    let mut cx = Context::new(&resolver, options);
+    let semantics = Semantics::new(source, &syntax, file, mappings);
+    let mut cx = Context::new(&semantics, options);
     let hazards = if file.traits_around().uses_cuda { hazards::RULES } else { &[] };
     for (rule, task) in RULES.iter().chain(hazards) {
         rule(&mut cx);

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::index::{Fact, Name};
-use super::resolve::Resolver;
+use super::resolve::Semantics;
 use super::signatures::{argument_counts, signature};
 use crate::engine::lex::{Kind, Tokens};
 use crate::engine::source::{Mark, Source};
@@ -93,7 +93,7 @@ impl Classes {
     }
 }
 
-impl<'a> Resolver<'a> {
+impl<'a> Semantics<'a> {
     /// Whether making an object of the class with this name runs any code.
     pub fn needs_construction(&self, class: &'a [u8]) -> bool {
         let (mut waiting, mut seen) = (vec![class], FxHashSet::default());

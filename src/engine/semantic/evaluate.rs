@@ -1,6 +1,6 @@
 //! The value of an integer expression, through the file's constants and macros.
 
-use super::resolve::Resolver;
+use super::resolve::Semantics;
 use crate::engine::preprocess::{Macro, apply_operator};
 use crate::engine::syntax::{Expr, ExprKind};
 
@@ -10,7 +10,7 @@ const MAX_STEPS: usize = 256;
 /// Gives the value of a part that the caller knows, such as `threadIdx.x` for one thread.
 pub type Given<'g, 'a> = &'g dyn Fn(Expr<'a>) -> Option<i64>;
 
-impl<'a> Resolver<'a> {
+impl<'a> Semantics<'a> {
     pub fn constant(&self, expression: Expr<'a>) -> Option<i64> {
         self.evaluate(expression, &|_| None)
     }

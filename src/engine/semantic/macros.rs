@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::index::{Fact, Name};
-use super::resolve::Resolver;
+use super::resolve::Semantics;
 use crate::engine::lex::Kind;
 use crate::engine::preprocess::{Belief, Macro, value};
 use crate::engine::source::{Mark, Source};
@@ -60,7 +60,7 @@ fn is_for_one_pass(source: &Source, found: &Macro) -> bool {
         })
 }
 
-impl<'a> Resolver<'a> {
+impl<'a> Semantics<'a> {
     /// Whether a word is another, or a macro that stands for it in some definition.
     pub fn means(&self, word: &[u8], wanted: &[u8]) -> bool {
         word == wanted || self.expansion(word).is_some_and(|words| words.contains(&wanted))

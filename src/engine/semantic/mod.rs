@@ -1,7 +1,7 @@
 //! What code means, beyond its syntax.
 //!
 //! [`FileFacts`] is what other files need to know of one file. [`ProjectFacts`] links those along the includes, and
-//! a [`FileView`] gives one file the facts of its own translation units and no others. A [`resolve::Resolver`] answers
+//! a [`FileView`] gives one file the facts of its own translation units and no others. [`resolve::Semantics`] answers
 //! a rule's questions from that view and the file's syntax: whose name a word is, where code runs, what type and
 //! value an expression has, and which threads reach it.
 

@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::FileFacts;
 use super::index::{Fact, Name};
-use super::resolve::Resolver;
+use super::resolve::Semantics;
 use crate::engine::lex::{Kind, Tokens};
 use crate::engine::preprocess::Macro;
 use crate::engine::source::{Mark, Source};
@@ -156,7 +156,7 @@ impl Pasting {
     }
 }
 
-impl<'a> Resolver<'a> {
+impl<'a> Semantics<'a> {
     /// The names that the macro at a token builds from its arguments, by itself or through others.
     pub fn paste_patterns(&self, name: usize) -> Option<Rc<[Pattern]>> {
         self.patterns_of(self.tokens.word(name), MAX_FORWARDS).or_else(|| self.syntax.give_up(name))

@@ -23,7 +23,7 @@ const MAX_QUALIFIER: usize = 8;
 type Search<'a> = (&'a [u8], Option<usize>);
 type Memo<Question, Answer> = RefCell<FxHashMap<Question, Answer>>;
 
-pub struct Resolver<'a> {
+pub struct Semantics<'a> {
     pub source: &'a Source,
     pub syntax: &'a Syntax<'a>,
     pub file: FileView<'a>,
@@ -84,7 +84,7 @@ pub enum Meaning<'a> {
     Namespace(Rc<Entry<'a>>),
 }
 
-impl<'a> Resolver<'a> {
+impl<'a> Semantics<'a> {
     pub fn new(
         source: &'a Source,
         syntax: &'a Syntax<'a>,

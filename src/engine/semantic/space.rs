@@ -2,7 +2,7 @@
 
 use super::FileView;
 use super::classes::{Method, method_word};
-use super::resolve::Resolver;
+use super::resolve::Semantics;
 use super::signatures::signature;
 use crate::engine::lex::Kind;
 use crate::engine::source::Mark;
@@ -32,7 +32,7 @@ impl Space {
     }
 }
 
-impl<'a> Resolver<'a> {
+impl<'a> Semantics<'a> {
     /// Where the function around a token runs. A lambda with no qualifier runs where its function does.
     pub fn space(&self, token: usize) -> Option<Space> {
         let spaces = self.syntax.functions_around(token).map(|function| self.space_of_function(function));

@@ -1,6 +1,6 @@
 //! Which threads of a block get past a condition, by trying it for each of them.
 
-use super::resolve::Resolver;
+use super::resolve::Semantics;
 use crate::engine::syntax::{Declarator, Expr, ExprKind, Stmt, StmtKind};
 
 const WARP: i64 = 32;
@@ -8,7 +8,7 @@ const WAVEFRONT: i64 = 64;
 /// How many calls and variables are followed. Past that, threads are taken to differ.
 const MAX_STEPS: usize = 32;
 
-impl<'a> Resolver<'a> {
+impl<'a> Semantics<'a> {
     /// The value of an expression in one thread of the first block, which is one-dimensional.
     /// `is_thread` picks the parameters that hold the thread's number.
     fn value_in_thread(

@@ -4,7 +4,7 @@
 //! some rule asks about.
 
 use super::index::{Fact, Name};
-use super::resolve::Resolver;
+use super::resolve::Semantics;
 use crate::engine::lex::Kind;
 use crate::engine::source::Source;
 use crate::engine::syntax::{Declarator, Expr, ExprKind, Place, ScopeKind, Syntax, TypeName, is_keyword};
@@ -104,7 +104,7 @@ impl<'a> Type<'a> {
     }
 }
 
-impl<'a> Resolver<'a> {
+impl<'a> Semantics<'a> {
     pub fn type_of(&self, expression: Expr<'a>) -> Option<Type<'a>> {
         self.syntax.quietly(|| self.expression_type(expression, MAX_STEPS))
     }

@@ -3,13 +3,13 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::resolve::Resolver;
+use super::resolve::Semantics;
 use crate::engine::syntax::{Binding, Declarator, Entity, Expr, ExprKind, Function, Place};
 
 /// A use is compared with this many of the declarations of its name before it.
 const MAX_SHADOWED: usize = 256;
 
-impl<'a> Resolver<'a> {
+impl<'a> Semantics<'a> {
     /// The declarator of the variable, parameter, function or type alias that a name stands for.
     pub fn variable(&self, name: usize) -> Option<Declarator<'a>> {
         let binding = self.binding_of(name)?;

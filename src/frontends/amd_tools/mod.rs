@@ -69,7 +69,9 @@ const SHARED_FLAGS: &[Flag] = &[
     switch("examine", "Both -no-output and -print-stats", |request| {
         (request.no_output, request.print_statistics) = (true, true);
     }),
-    switch("roc", "Use the roc* libraries, such as rocBLAS, and MIOpen's names", |request| request.roc = true),
+    switch("roc", "Use the roc* libraries, such as rocBLAS, and MIOpen's names", |request| {
+        request.roc = true
+    }),
     switch("miopen", "Use MIOpen's own names for cuDNN", |request| request.miopen = true),
     switch("hip-kernel-execution-syntax", "Write hipLaunchKernelGGL", |request| request.launch_macro = true),
     switch("cuda-kernel-execution-syntax", "Keep <<<...>>>, which is the default", |_| {}),

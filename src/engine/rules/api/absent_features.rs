@@ -21,7 +21,7 @@ pub fn apply(cx: &mut Context<'_>) {
         if !PREFIXES.iter().any(|prefix| tokens.word(at).starts_with(prefix)) {
             continue;
         }
-        let Some(entry) = cx.resolver.name(site).filter(|entry| entry.header() == Some(HEADER)) else {
+        let Some(entry) = cx.semantics.name(site).filter(|entry| entry.header() == Some(HEADER)) else {
             continue;
         };
         if let Some((callee, wrapper)) = receiver(cx, at) {

@@ -40,7 +40,7 @@ fn hides_arguments(cx: &Context<'_>, at: usize) -> bool {
 fn add_c_flags(cx: &mut Context<'_>, at: usize, target: &str) {
     if target == "hipHostMalloc"
         && tree_path::has_extension(cx.source.path(), &["c", "h"])
-        && cx.resolver.binding_at(at).is_none()
+        && cx.semantics.binding_at(at).is_none()
         && !cx.file.traits_around().declares_api
         && let Some([_, size]) = cx.syntax.arguments(at).as_deref()
         && !size.is_empty()
@@ -74,7 +74,7 @@ pub fn rewrite(cx: &mut Context<'_>, site: Site, entry: &Entry<'_>, usual_target
     };
     let by_count =
         entry.by_count.iter().rfind(|(count, _)| *count == arguments.len()).map(|(_, target)| *target);
-    let is_declaration = cx.resolver.binding_at(at).is_some();
+    let is_declaration = cx.semantics.binding_at(at).is_some();
     let wrapped: Vec<_> = (entry.wrap.iter().filter(|_| !is_declaration))
         .filter_map(|&(index, wrapper)| Some((arguments.get(index)?.clone(), wrapper)))
         .filter(|(argument, wrapper)| cx.tokens.word(argument.start) != wrapper.as_bytes())

@@ -13,7 +13,7 @@ use crate::engine::translation::ChangeKind;
 
 /// Gives such a constant HIP's number along with HIP's name, or says that it can't.
 pub fn check(cx: &mut Context<'_>, at: usize, entry: &Entry<'_>) {
-    let is_declared = || cx.resolver.binding_at(at).is_some() && cx.file.own_traits().declares_api;
+    let is_declared = || cx.semantics.binding_at(at).is_some() && cx.file.own_traits().declares_api;
     let Some((cuda, hip)) = entry.values.filter(|_| is_declared()) else { return };
     match lone_literal(cx, at).filter(|&literal| cx.tokens.integer(literal) == cuda.parse().ok()) {
         Some(literal) => {
@@ -31,7 +31,7 @@ pub fn check(cx: &mut Context<'_>, at: usize, entry: &Entry<'_>) {
 /// The literal in `NAME = 3` or `#define NAME 3`, unless the next enumerator counts on from it.
 fn lone_literal(cx: &Context<'_>, name: usize) -> Option<usize> {
     let value = cx.syntax.quietly(|| match cx.source.macro_of(name) {
-        Some(definition) => cx.resolver.body_of(&definition),
+        Some(definition) => cx.semantics.body_of(&definition),
         None => cx.syntax.declarator_at(name).filter(|found| !found.declaration.is_counted_from())?.value(),
     })?;
     match value.bare().kind() {

@@ -31,7 +31,7 @@ const FAMILIES: [&str; 15] = [
 
 pub fn apply(cx: &mut Context<'_>) {
     let tokens = cx.tokens;
-    if !cx.resolver.may_have_device_code() {
+    if !cx.semantics.may_have_device_code() {
         return;
     }
     for &site in &cx.source.sites {
@@ -42,8 +42,8 @@ pub fn apply(cx: &mut Context<'_>) {
         if cx.space(at) != Some(Space::Device) || cx.reach(at).is_amd_only || rest.ends_with(b"_t") {
             continue;
         }
-        let Some(entry) = cx.resolver.name(site).filter(|entry| !entry.is_users) else { continue };
-        if cx.resolver.own(site, |own| own.is_global || own.is_aliased) {
+        let Some(entry) = cx.semantics.name(site).filter(|entry| !entry.is_users) else { continue };
+        if cx.semantics.own(site, |own| own.is_global || own.is_aliased) {
             continue;
         }
         if let Some(target) = match rest {

@@ -29,7 +29,7 @@ fn discards(cx: &Context<'_>, site: Site) -> Option<bool> {
         let whole = call.map(Expr::with_parentheses);
         matches!(part.statement().map(|around| around.kind()), Some(StmtKind::Expression(only)) if Some(only) == whole)
     };
-    let library = || cx.resolver.name(site).map(|entry| cx.mappings.library(entry.library).id.as_str());
+    let library = || cx.semantics.name(site).map(|entry| cx.mappings.library(entry.library).id.as_str());
     let may_be_dropped = match tokens.word(at) {
         b"cudaError_t" | b"CUresult" => {
             return Some(cx.syntax.first_declared_after(at).is_some_and(|name| {

@@ -49,7 +49,7 @@ fn lists_of<'a>(cx: &Context<'a>, structure: usize) -> Vec<Expr<'a>> {
         cx.syntax.declaration_at(structure).map(|found| found.declarators()).unwrap_or_default();
     let mut lists = Vec::new();
     for variable in declarators.into_iter().filter(|variable| variable.is_object()) {
-        for &value in cx.resolver.values(variable).iter() {
+        for &value in cx.semantics.values(variable).iter() {
             let list = match value.kind() {
                 ExprKind::Assignment { value, .. } => value,
                 // A list of one element counts as that element.
@@ -65,7 +65,8 @@ fn lists_of<'a>(cx: &Context<'a>, structure: usize) -> Vec<Expr<'a>> {
 fn name_fields<'a>(cx: &mut Context<'a>, list: Expr<'a>, fields: &[&str]) {
     let (tokens, elements) = (cx.tokens, list.arguments());
     let is_zero = |it: &Expr<'a>| {
-        cx.resolver.constant(*it) == Some(0) || matches!(tokens.word(it.tokens().start), b"NULL" | b"nullptr")
+        cx.semantics.constant(*it) == Some(0)
+            || matches!(tokens.word(it.tokens().start), b"NULL" | b"nullptr")
     };
     let is_copy = matches!(elements[..], [only] if cx.type_of(only).is_some_and(|found| fields_of(found.name).is_some()));
     if is_copy

@@ -22,7 +22,7 @@ pub fn apply(cx: &mut Context<'_>) {
             cx.tokens.word(at),
             b"cudaTextureObject_t" | b"cudaSurfaceObject_t" | b"CUtexObject" | b"CUsurfObject"
         );
-        if !is_handle || !cx.is_cuda_code(at) || cx.resolver.name(site).is_none() {
+        if !is_handle || !cx.is_cuda_code(at) || cx.semantics.name(site).is_none() {
             continue;
         }
         if cx.syntax.may_convert(at) && cast_to(cx, at).is_some_and(is_used_as_bits) {
@@ -76,7 +76,7 @@ fn uses_as_bits<'a>(cx: &Context<'a>, type_name: usize) -> Vec<(usize, usize)> {
     let declarators = declaration.map(|found| found.declarators()).unwrap_or_default().into_iter();
     let handles = declarators.filter(|one| one.indirections() == 0 && one.parameters().is_none());
     let uses = handles
-        .flat_map(|handle| cx.resolver.uses(handle))
+        .flat_map(|handle| cx.semantics.uses(handle))
         .filter(|&used| cx.syntax.may_be_bit_operand(used));
     let operands =
         uses.filter_map(|used| cx.syntax.expression_at(used)).filter(|&operand| is_used_as_bits(operand));

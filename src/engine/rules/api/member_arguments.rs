@@ -14,7 +14,7 @@ use crate::engine::rules::Context;
 pub fn apply(cx: &mut Context<'_>) {
     for &site in &cx.source.sites {
         let is_argument = matches!(cx.tokens.kind_before(site.token), Kind::Open(b'(') | Kind::Punct(b','));
-        if is_argument && cx.resolver.own(site, |own| own.is_member()) && !cx.claimed.contains(&site.token) {
+        if is_argument && cx.semantics.own(site, |own| own.is_member()) && !cx.claimed.contains(&site.token) {
             claim_member(cx, site.token);
         } else if is_argument && cx.tokens.word(site.token) == b"warpSize" {
             claim_property(cx, site.token);

@@ -58,7 +58,7 @@ fn api_label<'a>(cx: &Context<'a>, keyword: usize) -> Option<(Range<usize>, usiz
         .outermost(keyword..cx.tokens.len())
         .find(|&at| !matches!(cx.tokens.kind(at), Kind::Word | Kind::Scope | Kind::Open(b'(')))?;
     let &site = cx.source.sites_within(keyword..colon).last().filter(|_| cx.reach(keyword).is_live)?;
-    let twin = cx.resolver.name(site)?.target()?;
+    let twin = cx.semantics.name(site)?.target()?;
     let StmtKind::Case { value } = cx.syntax.statement_at(keyword)?.kind() else { return None };
     (value?.name() == Some(site.token)).then_some((keyword..value?.tokens().end + 1, site.token, twin))
 }
@@ -121,8 +121,8 @@ fn drop_enumeration_names(cx: &mut Context<'_>) {
             && tokens.kind(scope + 1) == Kind::Scope
             && tokens.kind_before(scope) != Kind::Scope
             && [scope, member].iter().all(|&at| is_vendor_name(tokens.word(at)))
-            && cx.resolver.name(pair[0]).is_some()
-            && cx.resolver.name(pair[1]).is_some_and(|entry| entry.header().is_some())
+            && cx.semantics.name(pair[0]).is_some()
+            && cx.semantics.name(pair[1]).is_some_and(|entry| entry.header().is_some())
             && cx.claimed.insert(scope)
         {
             cx.rename(scope, "", ChangeKind::Name, None);

@@ -20,7 +20,7 @@ pub fn apply(cx: &mut Context<'_>) {
         if cx.claimed.contains(&site.token) {
             continue;
         }
-        match cx.resolver.meaning(site) {
+        match cx.semantics.meaning(site) {
             Some(Meaning::Namespace(entry)) => {
                 let Some(namespace) = entry.namespace else { continue };
                 cx.libraries.insert(entry.library);
@@ -39,18 +39,18 @@ fn applies(cx: &Context<'_>, site: Site, entry: &Entry<'_>) -> bool {
     if cx.reach(at).is_amd_only {
         // Authors who rely on a translator leave CUDA's names in their AMD branches. All else there is HIP.
         return (is_vendor_name(word) || entry.is_users)
-            && !cx.resolver.own(site, |own| own.is_aliased_for_amd);
+            && !cx.semantics.own(site, |own| own.is_aliased_for_amd);
     }
     if only_brings_header(entry, word) {
         let is_use = (tokens.is_called(at)
             || is_vendor_name(word)
             || word.starts_with(b"__")
             || tokens.kind_before(at) == Kind::Scope)
-            && cx.resolver.binding_at(at).is_none();
+            && cx.semantics.binding_at(at).is_none();
         return is_use
             && cx.file.traits_around().uses_cuda
             && cx.file.traits_around().sees_toolkit()
-            && !cx.resolver.own(site, |own| own.is_macro);
+            && !cx.semantics.own(site, |own| own.is_macro);
     }
     // `#define cudaMalloc hipMalloc` says what we would say.
     let is_alias = tokens.word_before(at) == b"define"
@@ -60,7 +60,7 @@ fn applies(cx: &Context<'_>, site: Site, entry: &Entry<'_>) -> bool {
 
 fn translate<'a>(cx: &mut Context<'a>, site: Site, entry: &Entry<'a>) {
     let (tokens, at, name) = (cx.tokens, site.token, cx.spelling(site.token));
-    let is_projects = cx.resolver.own(site, |own| own.is_global || own.is_aliased);
+    let is_projects = cx.semantics.own(site, |own| own.is_global || own.is_aliased);
     match entry.action {
         // A type that the project declares by hand can't take a keyword for its name.
         Some(Action::Rename { target: "int" | "unsigned", .. }) if is_projects => return,
@@ -93,8 +93,8 @@ fn translate<'a>(cx: &mut Context<'a>, site: Site, entry: &Entry<'a>) {
 /// Code that declares the API by hand does so to stay clear of the toolkit's headers, and so of ours.
 fn avoids_headers(cx: &Context<'_>, site: Site) -> bool {
     let is_prototype =
-        cx.resolver.binding_at(site.token).is_some_and(|found| found.entity == Entity::Prototype);
-    cx.resolver.own(site, |own| own.is_declared_by_hand)
+        cx.semantics.binding_at(site.token).is_some_and(|found| found.entity == Entity::Prototype);
+    cx.semantics.own(site, |own| own.is_declared_by_hand)
         && (is_prototype || !cx.file.traits_below().has_toolkit)
 }
 

@@ -29,7 +29,7 @@ pub fn apply(cx: &mut Context<'_>) {
             && tokens.word_before(name) != b"define"
             && !cx.reach(name).is_amd_only
             && !cx.source.controls.is_off(tokens.range(name).start)
-            && let Some(patterns) = cx.resolver.paste_patterns(name)
+            && let Some(patterns) = cx.semantics.paste_patterns(name)
         {
             used.insert(tokens.word(name));
             translate_use(cx, name, &patterns);
@@ -39,7 +39,7 @@ pub fn apply(cx: &mut Context<'_>) {
     let calls = if passed.is_empty() { Vec::new() } else { calls_of_parameters(cx) };
     for name in passed {
         used.insert(tokens.word(name));
-        let patterns = cx.resolver.paste_patterns(name).unwrap_or_default();
+        let patterns = cx.semantics.paste_patterns(name).unwrap_or_default();
         calls.iter().for_each(|&call| translate_use(cx, call, &patterns));
     }
     for run in pastes::paste_runs(cx.source) {
@@ -146,7 +146,7 @@ fn translate_use(cx: &mut Context<'_>, name: usize, patterns: &[Pattern]) {
                 continue;
             };
             if is_vendor_name(tokens.word(site.token))
-                && cx.resolver.name(site).is_some()
+                && cx.semantics.name(site).is_some()
                 && cx.claimed.insert(site.token)
             {
                 alias(cx, site.token, tokens.word(site.token));

@@ -79,6 +79,6 @@ impl Surroundings for Context<'_> {
     }
 
     fn is_in_kernel(&self, token: usize) -> bool {
-        self.syntax.function_at(token).is_some_and(|function| self.resolver.is_kernel(function))
+        self.syntax.function_at(token).is_some_and(|function| self.semantics.is_kernel(function))
     }
 }

@@ -45,7 +45,7 @@ fn supply_bfloat16(cx: &mut Context<'_>) {
         let word = cx.tokens.word(site.token);
         word.strip_prefix(b"__").unwrap_or(word).starts_with(b"nv_bfloat16")
             && cx.reach(site.token).is_live
-            && cx.resolver.name(*site).is_some()
+            && cx.semantics.name(*site).is_some()
     };
     let is_included =
         || ["cuda_bf16.h", "cuda_bf16.hpp", "hip/hip_bf16.h"].iter().any(|path| cx.file.reaches_header(path));

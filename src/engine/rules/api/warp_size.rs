@@ -59,7 +59,7 @@ fn has_comma(cx: &Context<'_>, object: Expr<'_>) -> bool {
 
 fn is_property<'a>(cx: &Context<'a>, member: Expr<'a>, name: usize) -> Option<bool> {
     let is_ambiguous = !cx.file.declarations(b"warpSize").is_empty();
-    match cx.resolver.is_device_property(member) {
+    match cx.semantics.is_device_property(member) {
         Some(true) => Some(true),
         Some(false) if is_ambiguous => Some(false),
         // In C++, the header looks at the type. In C it can't.
@@ -71,7 +71,7 @@ fn is_property<'a>(cx: &Context<'a>, member: Expr<'a>, name: usize) -> Option<bo
 /// Sends a query through our wrapper, unless it plainly asks for another attribute.
 fn redirect_query(cx: &mut Context<'_>, site: Site, wrapper: &str) {
     let at = site.token;
-    let Some(entry) = cx.resolver.name(site).filter(|entry| !entry.is_users) else {
+    let Some(entry) = cx.semantics.name(site).filter(|entry| !entry.is_users) else {
         return;
     };
     let is_other = |name: &[u8]| {
@@ -80,7 +80,7 @@ fn redirect_query(cx: &mut Context<'_>, site: Site, wrapper: &str) {
     };
     // The wrapper is right for any attribute, so a call that can't be read gets it too.
     let attribute = cx.syntax.quietly(|| cx.syntax.call_of(at)?.arguments().get(1)?.name());
-    let is_projects = cx.resolver.own(site, |own| own.is_global || own.is_aliased);
+    let is_projects = cx.semantics.own(site, |own| own.is_global || own.is_aliased);
     let is_passed = || {
         !cx.claimed.contains(&at)
             && cx.syntax.quietly(|| cx.syntax.expression_at(at)?.as_argument()).is_some()

@@ -24,7 +24,7 @@ pub fn apply(cx: &mut Context<'_>) {
 /// `None` also for a type that may stand for `void`.
 fn missing_value(cx: &Context<'_>, keyword: usize) -> Option<&'static str> {
     let (written, pointers) = cx.syntax.function_left_by(keyword)?.result()?;
-    let result = cx.resolver.type_named(written);
+    let result = cx.semantics.type_named(written);
     if pointers > 0 || result.is_some_and(|result| result.is_number() || result.indirections > 0) {
         return Some(" 0");
     }

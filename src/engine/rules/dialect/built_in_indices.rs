@@ -39,5 +39,5 @@ fn is_whole_value(cx: &Context<'_>, at: usize) -> Option<bool> {
         }
         None => false,
     };
-    Some(!is_other_use && cx.resolver.binding_of(at).is_none())
+    Some(!is_other_use && cx.semantics.binding_of(at).is_none())
 }

@@ -22,7 +22,7 @@ const ROUNDINGS: [&[u8]; 11] =
     [b"ceil", b"floor", b"fma", b"fmax", b"fmin", b"max", b"min", b"nearbyint", b"rint", b"round", b"trunc"];
 
 pub fn apply(cx: &mut Context<'_>) {
-    if !cx.resolver.may_have_device_code() {
+    if !cx.semantics.may_have_device_code() {
         return;
     }
     let named = |word: &'static [u8]| cx.source.occurrences(word, 0..usize::MAX);
@@ -107,9 +107,9 @@ fn is_byte(cx: &Context<'_>, written: TypeName<'_>) -> bool {
 /// Whether a variable, an element of one or a vector's member is an unsigned byte.
 fn holds_byte<'a>(cx: &Context<'a>, place: Expr<'a>) -> Option<bool> {
     if let ExprKind::Member { .. } = place.kind() {
-        return Some(VECTORS.contains(&cx.resolver.class_of(place)?.name));
+        return Some(VECTORS.contains(&cx.semantics.class_of(place)?.name));
     }
-    let variable = cx.resolver.variable(place.parts().find_map(Expr::name)?)?;
+    let variable = cx.semantics.variable(place.parts().find_map(Expr::name)?)?;
     Some(cx.type_of(place)?.indirections == 0 && is_byte(cx, variable.type_name()?))
 }
 
@@ -126,7 +126,7 @@ fn is_float<'a>(cx: &Context<'a>, value: Expr<'a>) -> bool {
         | ExprKind::Parenthesized(_) => value.operands().into_iter().any(|operand| is_float(cx, operand)),
         ExprKind::Conditional { then, otherwise, .. } => is_float(cx, then) || is_float(cx, otherwise),
         ExprKind::Member { .. }
-            if is_named(cx.resolver.class_of(value), &[b"float2", b"float3", b"float4"]) =>
+            if is_named(cx.semantics.class_of(value), &[b"float2", b"float3", b"float4"]) =>
         {
             true
         }

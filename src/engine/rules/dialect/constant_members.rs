@@ -92,7 +92,7 @@ fn unknown_object(cx: &Context<'_>, member: usize) -> Option<usize> {
     }
     let is_unknown = match object.without_parentheses().kind() {
         ExprKind::This => true,
-        ExprKind::Name(name) => cx.resolver.variable(name).is_some_and(|variable| {
+        ExprKind::Name(name) => cx.semantics.variable(name).is_some_and(|variable| {
             (variable.is_reference() || (is_arrow && variable.indirections() == 1))
                 && (variable.declaration.is_parameter()
                     || cx.syntax.function_at(variable.tokens().start).is_some())
@@ -106,6 +106,6 @@ fn unknown_object(cx: &Context<'_>, member: usize) -> Option<usize> {
 
 /// Whether a reference may be bound to a constant, whose members are then all constants.
 fn names_constant<'a>(cx: &Context<'a>, value: Option<Expr<'a>>) -> bool {
-    let first = value.and_then(|value| cx.resolver.variable(value.tokens().start));
+    let first = value.and_then(|value| cx.semantics.variable(value.tokens().start));
     first.is_none_or(|variable| variable.declaration.specifier(b"constexpr").is_some())
 }

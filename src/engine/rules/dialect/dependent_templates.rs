@@ -54,5 +54,5 @@ fn complete(cx: &mut Context<'_>, first: usize, starts_with_parameter: bool) {
 
 fn is_alias(cx: &Context<'_>, name: usize) -> bool {
     cx.tokens.word(name) != b"std"
-        && cx.syntax.quietly(|| cx.resolver.variable(name)).is_some_and(|found| found.declaration.is_alias())
+        && cx.syntax.quietly(|| cx.semantics.variable(name)).is_some_and(|found| found.declaration.is_alias())
 }

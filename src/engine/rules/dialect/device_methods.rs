@@ -18,7 +18,7 @@ use crate::engine::translation::ChangeKind;
 
 pub fn apply(cx: &mut Context<'_>) {
     let tokens = cx.tokens;
-    let has_device_code = cx.resolver.may_have_device_code();
+    let has_device_code = cx.semantics.may_have_device_code();
     for keyword in cx.source.marked(Mark::Class).filter(|_| has_device_code) {
         let Some(class) = cx.syntax.class_at(keyword) else { continue };
         let has_bases = (class.name..class.body.start).any(|at| tokens.is_punct(at, b':'));
@@ -34,7 +34,7 @@ pub fn apply(cx: &mut Context<'_>) {
                 })
             };
             if !may_be_virtual
-                && cx.resolver.space_of(method.header_words()) == Space::Device
+                && cx.semantics.space_of(method.header_words()) == Space::Device
                 && is_portable()
             {
                 add_host(cx, method, tokens.word(class.name));
@@ -49,7 +49,7 @@ fn add_host<'a>(cx: &mut Context<'a>, method: Function<'a>, class: &[u8]) -> Opt
         let mut callers =
             cx.file.functions(word).into_iter().filter(|found| found.kind == FunctionKind::CalledOnBothSides);
         callers.any(|caller| {
-            cx.resolver.space_of(caller.qualifiers.iter().map(|word| &**word)) == Space::HostAndDevice
+            cx.semantics.space_of(caller.qualifiers.iter().map(|word| &**word)) == Space::HostAndDevice
         })
     };
     let is_special = method.body().is_empty() && method.header_words().any(|word| word == class);
@@ -70,7 +70,7 @@ fn add_host<'a>(cx: &mut Context<'a>, method: Function<'a>, class: &[u8]) -> Opt
         word => is_called(word),
     };
     let qualifier =
-        declarator.declaration.specifiers().find(|&at| cx.resolver.means(tokens.word(at), b"__device__"))?;
+        declarator.declaration.specifiers().find(|&at| cx.semantics.means(tokens.word(at), b"__device__"))?;
     let is_done = method.header_words().any(|word| word == b"HIPIFY_HOST_DEVICE");
     if is_needed && !is_done && cx.is_cuda_code(name) && !cx.claimed.contains(&qualifier) {
         // gcc may read the class too, with a macro for the qualifier that is then empty.

@@ -84,9 +84,9 @@ fn declared_side(cx: &Context<'_>, found: &Declarations) -> Side {
 
 fn side_of<'w, 'a: 'w>(cx: &Context<'a>, words: impl Iterator<Item = &'w [u8]>) -> Side {
     let words: Vec<_> = words.collect();
-    match words.iter().any(|word| cx.resolver.means(word, b"__global__")) {
+    match words.iter().any(|word| cx.semantics.means(word, b"__global__")) {
         true => Side::Kernel,
-        false => Side::Function(cx.resolver.space_of(words.into_iter())),
+        false => Side::Function(cx.semantics.space_of(words.into_iter())),
     }
 }
 

@@ -16,8 +16,8 @@ pub fn apply(cx: &mut Context<'_>) {
         return;
     }
     for function in cx.syntax.free_functions() {
-        let may_be_method = cx.resolver.may_be_device_method(function);
-        if may_be_method && cx.resolver.space_of(function.header_words()) == Space::Unmarked {
+        let may_be_method = cx.semantics.may_be_device_method(function);
+        if may_be_method && cx.semantics.space_of(function.header_words()) == Space::Unmarked {
             qualify(cx, function);
         }
     }
@@ -26,7 +26,7 @@ pub fn apply(cx: &mut Context<'_>) {
 fn qualify<'a>(cx: &mut Context<'a>, function: Function<'a>) -> Option<()> {
     let method = cx.is_cuda_code(function.body().start).then(|| function.declarator())??;
     // A macro from outside the tree may be the qualifiers. Saying them twice does no harm.
-    let qualifiers = match cx.resolver.space_in_class(method)? {
+    let qualifiers = match cx.semantics.space_in_class(method)? {
         Space::Unmarked => return None,
         Space::Device => "__device__ ",
         Space::HostAndDevice => "__host__ __device__ ",

@@ -31,7 +31,7 @@ pub fn apply(cx: &mut Context<'_>) {
         if first > keyword + 1
             && tokens.kind(qualifiers.end) == Kind::Open(b'(')
             && tokens.kind_before(keyword) != Kind::Scope
-            && cx.resolver.space_of(tokens.words(qualifiers.clone())) != Space::Unmarked
+            && cx.semantics.space_of(tokens.words(qualifiers.clone())) != Space::Unmarked
             && cx.reach(keyword).is_live
         {
             let mut text = cx.translated_on_one_line(qualifiers.clone());

@@ -113,12 +113,12 @@ fn meets_hips(cx: &Context<'_>, binding: &Binding) -> bool {
     let Some(&site) = cx.source.sites_within(at..at + 1).first() else { return false };
     let is_taken = |entry: &Entry<'_>| entry.is_reserved || entry.header().is_some();
     match binding.place {
-        Place::Global => cx.resolver.name(site).is_some_and(|entry| is_taken(&entry)),
+        Place::Global => cx.semantics.name(site).is_some_and(|entry| is_taken(&entry)),
         // After a prototype, the definition may be a qualified one, which is not marked.
         Place::Namespace(name) => {
             !has_prototype(cx, tokens.word(at))
-                && cx.resolver.is_used_namespace(tokens.word(name))
-                && cx.resolver.name(site).is_some_and(|entry| is_taken(&entry))
+                && cx.semantics.is_used_namespace(tokens.word(name))
+                && cx.semantics.name(site).is_some_and(|entry| is_taken(&entry))
         }
         Place::Member(_) => {
             cx.mappings.entry(site.known, "").is_some_and(|entry| is_taken(&entry))
@@ -147,7 +147,7 @@ fn is_for_device<'a>(cx: &Context<'a>, function: Declarator<'a>, name: &[u8]) ->
     let (tokens, declaration) = (cx.tokens, function.declaration);
     let result = declaration.type_name().map_or(0..0, |written| written.tokens());
     let has_macro = || declaration.specifiers().any(|at| is_name(tokens.word(at)) && !result.contains(&at));
-    cx.resolver.space_of(declaration.specifiers().map(|at| tokens.word(at))) != Space::Unmarked
+    cx.semantics.space_of(declaration.specifiers().map(|at| tokens.word(at))) != Space::Unmarked
         || ((is_intrinsic(name) || !has_prototype(cx, name)) && has_macro())
 }
 
@@ -170,7 +170,7 @@ fn may_tie<'a>(cx: &Context<'a>, function: Declarator<'a>, name: &[u8]) -> bool 
 
 /// Whether a parameter is a number or a half, or points to one. HIP has no overload for a type of the project's.
 fn is_hips_type<'a>(cx: &Context<'a>, parameter: Declaration<'a>) -> bool {
-    let found = parameter.type_name().and_then(|written| cx.resolver.type_named(written));
+    let found = parameter.type_name().and_then(|written| cx.semantics.type_named(written));
     found.is_some_and(|found| found.is_number() || is_half_type(found.name) || found.name == b"void")
 }
 

@@ -23,7 +23,7 @@ pub fn apply(cx: &mut Context<'_>) {
     for member in (0..if sees_state { tokens.len() } else { 0 }).filter(is_member) {
         let access = cx.syntax.quietly(|| cx.syntax.expression_at(member));
         let access = access.filter(|access| matches!(access.kind(), ExprKind::Member { .. }));
-        if access.and_then(|access| cx.resolver.class_of(access)).is_some_and(|class| is_state(class.name)) {
+        if access.and_then(|access| cx.semantics.class_of(access)).is_some_and(|class| is_state(class.name)) {
             let name = cx.spelling(member);
             let message = format!("hipRAND's states have no member `{name}`");
             let advice = "copy the state whole, and set it with curand_init";

@@ -46,7 +46,9 @@ fn varies<'a>(cx: &Context<'a>, name: Expr<'a>, steps: usize) -> bool {
     let tokens = cx.tokens;
     let is_measured = tokens.word_before(at) == b"sizeof"
         || tokens.enclosing(at).is_some_and(|open| tokens.word_before(open) == b"sizeof");
-    let Some(variable) = cx.resolver.variable(at).filter(|_| !is_measured && steps > 0) else { return false };
+    let Some(variable) = cx.semantics.variable(at).filter(|_| !is_measured && steps > 0) else {
+        return false;
+    };
     let declaration = variable.declaration;
     let is_template_parameter = declaration.is_parameter() && declaration.owner().is_none();
     if declaration.specifier(b"constexpr").is_some()

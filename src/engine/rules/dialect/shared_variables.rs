@@ -17,7 +17,7 @@ use crate::engine::translation::ChangeKind;
 
 pub fn apply(cx: &mut Context<'_>) {
     let tokens = cx.tokens;
-    for at in cx.resolver.spellings_of_shared() {
+    for at in cx.semantics.spellings_of_shared() {
         let has_size =
             |inner: usize| tokens.kind(inner) == Kind::Open(b'[') && tokens.partner(inner) != Some(inner + 1);
         let statement = || cx.syntax.tokens_of_statement(at);
@@ -33,14 +33,14 @@ pub fn apply(cx: &mut Context<'_>) {
 fn may_have_constructor(cx: &Context<'_>, name: usize) -> bool {
     let word = cx.tokens.word(name);
     let is_candidate = !word.is_empty() && !is_keyword(word) && !word.starts_with(b"__");
-    is_candidate && cx.resolver.needs_construction(word)
+    is_candidate && cx.semantics.needs_construction(word)
 }
 
 fn mend(cx: &mut Context<'_>, qualifier: usize) -> Option<()> {
     let declaration = cx.syntax.declaration_at(qualifier)?;
     let (declarators, is_local) = (declaration.declarators(), cx.syntax.function_at(qualifier).is_some());
     if let Some(keyword) = declaration.specifier(b"extern") {
-        let size = cx.resolver.constant(declarators.first()?.first_bound()?);
+        let size = cx.semantics.constant(declarators.first()?.first_bound()?);
         // A name between the brackets may be a macro for nothing.
         if is_local && size.is_some_and(|size| size > 0) {
             cx.rename(keyword, "static", ChangeKind::Declaration, None);
@@ -88,7 +88,7 @@ fn leave_unconstructed<'a>(
     let is_in_lambda =
         |&used: &usize| cx.syntax.function_at(used).is_some_and(|inner| whole.start < inner.tokens().start);
     let from_lambdas: Vec<_> =
-        declarators.iter().flat_map(|&one| cx.resolver.uses(one)).filter(is_in_lambda).collect();
+        declarators.iter().flat_map(|&one| cx.semantics.uses(one)).filter(is_in_lambda).collect();
 
     // A macro's use of the name can't be rewritten for the lambda alone.
     let in_macros =

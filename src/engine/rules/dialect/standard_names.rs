@@ -27,7 +27,7 @@ pub fn apply(cx: &mut Context<'_>) {
         let is_global = is_all(StandardName::GlobalType)
             || (is_all(StandardName::GlobalVariable)
                 && cx.syntax.function_at(at).is_some()
-                && cx.syntax.quietly(|| cx.resolver.class_around(at)).is_none());
+                && cx.syntax.quietly(|| cx.semantics.class_around(at)).is_none());
         if is_global && cx.is_cuda_code(at) && cx.syntax.quietly(|| is_use(cx, at)) {
             let text = if tokens.is_punct(at.wrapping_sub(1), b':') { " ::" } else { "::" };
             cx.insert_before(at, text, ChangeKind::Name);
@@ -44,8 +44,8 @@ fn is_use(cx: &Context<'_>, at: usize) -> bool {
         && !tokens.is_punct(at.wrapping_sub(1), b'~')
         && !is_label
         && !matches!(tokens.word_before(at), b"struct" | b"class" | b"union")
-        && cx.resolver.class_around(at) != Some(tokens.word(at))
+        && cx.semantics.class_around(at) != Some(tokens.word(at))
         && cx.syntax.binding(at).is_none()
         && cx.syntax.declarator_at(at).is_none()
-        && cx.resolver.binding_of(at).is_none_or(|found| found.place == Place::Global)
+        && cx.semantics.binding_of(at).is_none_or(|found| found.place == Place::Global)
 }

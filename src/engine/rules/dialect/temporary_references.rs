@@ -38,7 +38,7 @@ pub fn apply(cx: &mut Context<'_>) {
                 let names_type = |open| tokens.words(value.start..open).any(|word| Some(word) == type_word);
                 reference.is_reference() && (is_literal || made.is_some_and(names_type))
             };
-            let declared = || cx.resolver.member(Some(tokens.word(class.name)), tokens.word(member));
+            let declared = || cx.semantics.member(Some(tokens.word(class.name)), tokens.word(member));
             if (is_literal || made.is_some())
                 && !matches!(tokens.word(value.start), b"hipify_temporary" | b"std")
                 && tokens.kind(value.start) != Kind::Punct(b'*')

@@ -13,7 +13,7 @@ use crate::engine::translation::ChangeKind;
 
 pub fn apply(cx: &mut Context<'_>) {
     let tokens = cx.tokens;
-    if !cx.resolver.may_have_device_code() {
+    if !cx.semantics.may_have_device_code() {
         return;
     }
     let counts_zeros = memchr::memmem::find(cx.source.text(), b"__clz").is_some();
@@ -41,7 +41,7 @@ pub fn apply(cx: &mut Context<'_>) {
         };
         if left.tokens().end == at
             && ((counts_zeros && is_count_of_zeros(cx, right))
-                || cx.resolver.range_in_warp(right).is_some_and(|(least, most)| least < 32 && most == 32))
+                || cx.semantics.range_in_warp(right).is_some_and(|(least, most)| least < 32 && most == 32))
         {
             let between = tokens.range(at - 1).end..tokens.range(at + 1).end;
             let gap = &cx.source.text()[between.clone()];
@@ -66,8 +66,8 @@ fn is_count_of_zeros<'a>(cx: &Context<'a>, count: Expr<'a>) -> bool {
     let is_clz = |value: Expr<'a>| {
         value.parts().any(|part| part.callee_name().is_some_and(|name| cx.tokens.word(name) == b"__clz"))
     };
-    let variable = count.name().and_then(|name| cx.resolver.variable(name));
+    let variable = count.name().and_then(|name| cx.semantics.variable(name));
     cx.syntax.quietly(|| {
-        is_clz(count) || variable.is_some_and(|found| cx.resolver.values(found).iter().copied().any(is_clz))
+        is_clz(count) || variable.is_some_and(|found| cx.semantics.values(found).iter().copied().any(is_clz))
     })
 }

@@ -74,7 +74,7 @@ fn plan<'a>(cx: &Context<'a>, calls: &Calls) -> (Vec<usize>, Vec<Insertion>) {
         let fragments: Vec<_> =
             arguments.iter().take(4).filter_map(|&argument| uses::variable_in(cx, argument)).collect();
         let is_fragment = |&variable: &Declarator<'a>| {
-            cx.resolver.type_of_declared(variable).is_some_and(|found| found.name == b"fragment")
+            cx.semantics.type_of_declared(variable).is_some_and(|found| found.name == b"fragment")
         };
         if fragments.len() == 4 && fragments.iter().all(is_fragment) {
             products.push(Product { name, call, fragments });
@@ -133,7 +133,7 @@ fn plan<'a>(cx: &Context<'a>, calls: &Calls) -> (Vec<usize>, Vec<Insertion>) {
 
 /// Only that shape has another layout. The header tells, so this only decides the note.
 fn is_16_cubed<'a>(cx: &Context<'a>, variable: Declarator<'a>) -> bool {
-    let named = |written: TypeName<'a>| cx.resolver.variable(written.name()?)?.type_name();
+    let named = |written: TypeName<'a>| cx.semantics.variable(written.name()?)?.type_name();
     let mut spellings = std::iter::successors(variable.type_name(), |&written| named(written)).take(8);
     let Some(name) =
         spellings.find_map(|written| written.name().filter(|&name| cx.tokens.word(name) == b"fragment"))
@@ -144,7 +144,7 @@ fn is_16_cubed<'a>(cx: &Context<'a>, variable: Declarator<'a>) -> bool {
     let after_use = tokens.outermost(name..name + 16).find(|&at| tokens.is_punct(at, b','));
     after_use.is_some_and(|comma| {
         [1, 3, 5].map(|step| comma + step).iter().all(|&at| {
-            let value = tokens.integer(at).or_else(|| cx.resolver.constant(cx.resolver.only_value(at)?));
+            let value = tokens.integer(at).or_else(|| cx.semantics.constant(cx.semantics.only_value(at)?));
             value == Some(16) && tokens.is_punct(at + 1, b',')
         })
     })

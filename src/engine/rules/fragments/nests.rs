@@ -53,7 +53,7 @@ fn nest_around<'a>(cx: &Context<'a>, calls: &Calls, product: &Product<'a>) -> Op
 /// Whether a loop's condition names no variable but constants and its own.
 fn is_counted<'a>(cx: &Context<'a>, statement: Stmt<'a>) -> bool {
     let is_fixed = |part: Expr<'a>| {
-        let Some(variable) = part.name().and_then(|name| cx.resolver.variable(name)) else { return true };
+        let Some(variable) = part.name().and_then(|name| cx.semantics.variable(name)) else { return true };
         let (declaration, start) = (variable.declaration, variable.tokens().start);
         let is_constant = |at: usize| matches!(cx.tokens.word(at), b"const" | b"constexpr");
         match declaration.is_parameter() {

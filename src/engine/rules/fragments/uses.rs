@@ -28,7 +28,7 @@ impl Calls {
                 _ => continue,
             };
             let is_plain = cx.tokens.is_called(site.token) && !cx.tokens.in_directive(site.token);
-            if is_plain && cx.resolver.name(site).is_some() && !is_overloaded(cx, site.token) {
+            if is_plain && cx.semantics.name(site).is_some() && !is_overloaded(cx, site.token) {
                 list.insert(site.token);
             }
         }
@@ -60,7 +60,7 @@ pub struct Sight {
 
 /// Whether the file has a function of its own by that name.
 fn is_overloaded(cx: &Context<'_>, name: usize) -> bool {
-    cx.resolver.binding_of(name).is_some()
+    cx.semantics.binding_of(name).is_some()
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -78,7 +78,7 @@ pub fn variable_in<'a>(cx: &Context<'a>, mut argument: Expr<'a>) -> Option<Decla
         argument = object;
     }
     match argument.kind() {
-        ExprKind::Name(name) if argument.tokens().len() == 1 => cx.resolver.variable(name),
+        ExprKind::Name(name) if argument.tokens().len() == 1 => cx.semantics.variable(name),
         _ => None,
     }
 }
@@ -113,13 +113,13 @@ pub fn sights_of<'a>(cx: &Context<'a>, calls: &Calls, variable: Declarator<'a>) 
         && variable.value().is_none()
         && !variable.declaration.is_parameter()
         && !variable.type_name()?.is_deduced()
-        && cx.resolver.is_private(variable)
+        && cx.semantics.is_private(variable)
         && is_in_one_branch(cx, variable.declaration.tokens().start..block_end);
     if !is_plain || is_named_by_macro(cx, name) {
         return None;
     }
     let role = |at| (at, role_of(cx, calls, at).unwrap_or(Role::Seen));
-    let uses: Vec<_> = cx.resolver.uses(variable).take(MAX_USES + 1).map(role).collect();
+    let uses: Vec<_> = cx.semantics.uses(variable).take(MAX_USES + 1).map(role).collect();
     let with = |wanted: Role| uses.iter().filter(move |(_, role)| *role == wanted).map(|&(at, _)| at);
     // Its name would come to stand for a reference.
     let gives_type = |at: usize| matches!(tokens.word(back(at, 2)), b"decltype" | b"typeof" | b"__typeof__");

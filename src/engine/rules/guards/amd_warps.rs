@@ -39,6 +39,6 @@ fn replacement<'a>(cx: &Context<'a>, at: usize) -> Option<&'a str> {
         return (!cx.source.controls.is_off(tokens.range(at).start)).then_some("hipify_lane_id");
     }
     let site = *cx.source.sites_within(at..at + 1).first()?;
-    let entry = cx.resolver.name(site).filter(|_| !cx.resolver.own(site, |own| own.is_aliased_for_amd))?;
+    let entry = cx.semantics.name(site).filter(|_| !cx.semantics.own(site, |own| own.is_aliased_for_amd))?;
     entry.target().filter(|_| entry.header() == Some(HEADER) || tokens.word(at) == b"warpSize")
 }

@@ -65,5 +65,5 @@ fn emptied<'c>(cx: &Context<'_>, chain: &'c Chain) -> Option<&'c Branch> {
     }
     let function = cx.syntax.function_at(branch.body.start)?;
     let is_alone = function.body() == (branch.directive.start..chain.endif.as_ref()?.end + 1);
-    (is_alone && cx.resolver.is_kernel(function)).then_some(branch)
+    (is_alone && cx.semantics.is_kernel(function)).then_some(branch)
 }

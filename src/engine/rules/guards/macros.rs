@@ -65,7 +65,7 @@ fn replacement<'a>(cx: &Context<'a>, site: Site, own: &FxHashSet<&[u8]>) -> Opti
     let action = if word == ARCH || word == b"__NVCC__" || word.starts_with(b"__CUDACC") {
         cx.mappings.entry(site.known, "")?.action
     } else if matches!(word, [b'_' | b'A'..=b'Z', ..]) && !own.contains(word) {
-        cx.resolver.name(site)?.action
+        cx.semantics.name(site)?.action
     } else {
         None
     };

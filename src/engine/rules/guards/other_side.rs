@@ -114,7 +114,7 @@ fn is_deduced<'a>(cx: &Context<'a>, function: Function<'a>) -> Option<bool> {
 
 /// What a `constexpr` function calls is `constexpr` too, and so for both sides.
 fn for_device<'a>(cx: &Context<'a>, function: Function<'a>) -> Option<(&'static str, &'static str)> {
-    let is_marked = cx.resolver.space_of(function.header_words()) == Space::Device
+    let is_marked = cx.semantics.space_of(function.header_words()) == Space::Device
         || (!function.is_lambda && cx.space(function.body().start) == Some(Space::Device));
     match is_deduced(cx, function) {
         _ if !is_marked || has_word(function, b"constexpr") => None,
@@ -146,7 +146,7 @@ fn is_plain_host<'a>(cx: &Context<'a>, function: Function<'a>) -> bool {
         is_spelled_as_macro
             && word != b"__host__"
             && Some(word) != name
-            && cx.resolver.expansion(word).is_none()
+            && cx.semantics.expansion(word).is_none()
     };
     // The symbol of a kernel that takes a local type says where that type lies, and must be the same in both passes.
     let has_local_type = |at: usize| {

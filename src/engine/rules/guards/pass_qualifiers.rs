@@ -73,7 +73,7 @@ fn behind_qualifiers(cx: &Context<'_>) -> Vec<usize> {
     let chains = cx.source.conditions.chains.iter().filter(|chain| chain.branches.iter().all(is_words));
     let places = chains.filter_map(|chain| {
         let is_marked = |branch: &&Branch| {
-            tokens.words(branch.body.clone()).any(|word| cx.resolver.means(word, b"__device__"))
+            tokens.words(branch.body.clone()).any(|word| cx.semantics.means(word, b"__device__"))
         };
         let marked = || chain.branches.iter().filter(is_marked).map(|branch| reach_of(cx, branch));
         let is_one_sided = marked().any(|reach| Pass::only(reach) == Some(Pass::Device))
@@ -122,6 +122,6 @@ fn space_of_function_named(cx: &Context<'_>, name: usize) -> Option<Space> {
             .filter(|&at| !tokens.in_directive(at))
             .map(|at| tokens.word(at))
     };
-    (is_declared && !words().any(|word| cx.resolver.means(word, b"__global__")))
-        .then(|| cx.resolver.space_of(words()))
+    (is_declared && !words().any(|word| cx.semantics.means(word, b"__global__")))
+        .then(|| cx.semantics.space_of(words()))
 }

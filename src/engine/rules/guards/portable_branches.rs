@@ -105,7 +105,7 @@ fn names_unsupported(cx: &Context<'_>, branch: &Branch) -> bool {
     sites.any(|&site| {
         !cx.tokens.in_directive(site.token)
             && cx.reach(site.token).is_live
-            && cx.resolver.name(site).is_some_and(|entry| is_unsupported(entry.action))
+            && cx.semantics.name(site).is_some_and(|entry| is_unsupported(entry.action))
     }) || includes.any(|include| {
         cx.reach(include.token).is_live
             && cx.mappings.header(&include.path).is_some_and(|entry| is_unsupported(entry.action))

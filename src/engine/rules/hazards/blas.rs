@@ -34,7 +34,7 @@ fn check_types(cx: &mut Context<'_>, name: usize, result_type: usize) {
         let Some(written) = arguments.get(position).and_then(|argument| argument.name()) else {
             return false;
         };
-        let value = cx.resolver.only_value(written).and_then(Expr::name).unwrap_or(written);
+        let value = cx.semantics.only_value(written).and_then(Expr::name).unwrap_or(written);
         cx.tokens.word(value) == wanted
     };
     if is(INPUT_TYPE, b"CUDA_R_8I") && is(result_type, b"CUDA_R_32F") {

@@ -69,7 +69,7 @@ fn find_reads<'a>(cx: &Context<'a>) -> Reads<'a> {
     let read = |at: usize| {
         let member = cx.syntax.expression_at(at)?;
         let is_property = cx
-            .resolver
+            .semantics
             .is_device_property(member)
             .unwrap_or_else(|| names_properties || !cx.file.has_own_member(tokens.word(at)));
         is_property.then_some((
@@ -85,8 +85,11 @@ fn find_reads<'a>(cx: &Context<'a>) -> Reads<'a> {
     let mut followed = FxHashSet::default();
     while let Some((variable, number)) = waiting.pop() {
         let is_new = followed.insert(variable.tokens().start);
-        for at in
-            is_new.then(|| cx.resolver.uses(variable)).into_iter().flatten().filter(|&at| cx.is_cuda_code(at))
+        for at in is_new
+            .then(|| cx.semantics.uses(variable))
+            .into_iter()
+            .flatten()
+            .filter(|&at| cx.is_cuda_code(at))
         {
             let Some(read) = cx.syntax.expression_at(at) else { continue };
             reads.insert(at, (read, number));
@@ -104,7 +107,7 @@ fn receiver<'a>(cx: &Context<'a>, read: Expr<'a>) -> Option<Declarator<'a>> {
         Some(ExprKind::Call { .. }) => {
             let (call, position) = value.as_argument()?;
             let parameters =
-                cx.syntax.quietly(|| Some(cx.resolver.definition(call.callee_name()?)?.parameters()))?;
+                cx.syntax.quietly(|| Some(cx.semantics.definition(call.callee_name()?)?.parameters()))?;
             parameters.get(position)?.declarators().first().copied()
         }
         _ => value.initializes(),
@@ -113,8 +116,8 @@ fn receiver<'a>(cx: &Context<'a>, read: Expr<'a>) -> Option<Declarator<'a>> {
 
 fn declared<'a>(cx: &Context<'a>, target: Expr<'a>) -> Option<Declarator<'a>> {
     match target.bare().kind() {
-        ExprKind::Name(name) => cx.resolver.variable(name),
-        ExprKind::Member { member, .. } => cx.resolver.member(None, cx.tokens.word(member)),
+        ExprKind::Name(name) => cx.semantics.variable(name),
+        ExprKind::Member { member, .. } => cx.semantics.member(None, cx.tokens.word(member)),
         _ => None,
     }
 }
@@ -205,5 +208,5 @@ fn outcome<'a>(
             (_, Number::Major) => Some(major),
             (_, Number::Minor) => Some(minor),
         };
-    cx.resolver.evaluate(expression, &given)
+    cx.semantics.evaluate(expression, &given)
 }

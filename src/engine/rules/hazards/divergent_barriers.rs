@@ -21,7 +21,7 @@ const BUILT_IN: [&[u8]; 4] =
 const MAX_CALLS: usize = 4;
 
 pub fn apply(cx: &mut Context<'_>) {
-    if !cx.resolver.may_have_device_code() {
+    if !cx.semantics.may_have_device_code() {
         return;
     }
     let mut by_function: BTreeMap<_, Vec<usize>> = BTreeMap::new();
@@ -60,9 +60,9 @@ fn barriers(cx: &Context<'_>) -> BTreeSet<usize> {
     let mut followed = BTreeSet::new();
     for _ in 0..MAX_CALLS {
         let functions = found.iter().filter_map(|&at| cx.syntax.function_at(at));
-        let helpers = functions.filter(|&it| followed.insert(it.body().start) && !cx.resolver.is_kernel(it));
+        let helpers = functions.filter(|&it| followed.insert(it.body().start) && !cx.semantics.is_kernel(it));
         let calls: Vec<_> =
-            helpers.flat_map(|it| cx.resolver.calls(it)).filter_map(Expr::callee_name).collect();
+            helpers.flat_map(|it| cx.semantics.calls(it)).filter_map(Expr::callee_name).collect();
         found.extend(calls);
     }
     found
@@ -76,7 +76,7 @@ fn is_block_sync(cx: &Context<'_>, name: usize) -> Option<bool> {
         ExprKind::Member { object, .. } => object,
         _ => *call.arguments().first()?,
     };
-    let made = group.name().and_then(|name| cx.resolver.variable(name)?.value()).unwrap_or(group);
+    let made = group.name().and_then(|name| cx.semantics.variable(name)?.value()).unwrap_or(group);
     let is_this_block = made.callee_name().is_some_and(|name| cx.tokens.word(name) == b"this_thread_block");
     Some(is_this_block || cx.type_of(group)?.name == b"thread_block")
 }
@@ -116,6 +116,6 @@ fn fork_around(cx: &Context<'_>, barrier: usize) -> Option<Fork> {
             }
             _ => return None,
         };
-        cx.resolver.differs_in_wavefront(condition).then_some(fork)
+        cx.semantics.differs_in_wavefront(condition).then_some(fork)
     })
 }

@@ -53,7 +53,7 @@ fn meets_other_arm(cx: &Context<'_>, at: usize, calls: &[usize]) -> Option<bool>
         let mut partners = partners.take_while(|&&other| other < other_arm.end).take(MAX_PARTNERS);
         partners.any(|&other| {
             cx.syntax.call_of(other).and_then(|other| mask(cx, other)).as_ref() == Some(&own_mask)
-        }) && cx.resolver.differs_in_warp(condition)
+        }) && cx.semantics.differs_in_warp(condition)
     }))
 }
 
@@ -98,5 +98,5 @@ fn mask<'a>(cx: &Context<'a>, call: Expr<'a>) -> Option<Mask<'a>> {
         (!is_computed())
             .then(|| Mask::Spelled(mask.bare().tokens().map(|at| cx.tokens.spelling(at)).collect()))
     };
-    cx.resolver.constant(mask).map(|number| Mask::Number(number as u32)).or_else(spelled)
+    cx.semantics.constant(mask).map(|number| Mask::Number(number as u32)).or_else(spelled)
 }

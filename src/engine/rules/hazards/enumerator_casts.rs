@@ -48,7 +48,7 @@ pub fn apply(cx: &mut Context<'_>) {
                 continue;
             }
             let uses = cx
-                .resolver
+                .semantics
                 .uses(variable)
                 .filter(|&used| cx.syntax.may_meet_number(used) && cx.is_cuda_code(used));
             places.extend(uses.flat_map(|used| numbers_met(cx, used, enumeration)));
@@ -73,7 +73,7 @@ fn mentions<'a>(cx: &Context<'a>) -> Vec<(usize, Renumbered<'a>)> {
     let own_names = sites.filter_map(|&site| {
         Some((
             site.token,
-            Renumbered { name: tokens.word(site.token), example: cx.resolver.name(site)?.renumbered? },
+            Renumbered { name: tokens.word(site.token), example: cx.semantics.name(site)?.renumbered? },
         ))
     });
     let mut found: Vec<_> = own_names.collect();
@@ -81,7 +81,10 @@ fn mentions<'a>(cx: &Context<'a>) -> Vec<(usize, Renumbered<'a>)> {
         found.iter().filter(|&&(at, _)| cx.syntax.may_be_alias(at) && cx.syntax.function_at(at).is_some());
     let local_aliases = local_aliases.flat_map(|&(at, enumeration)| {
         let declarators = cx.syntax.declaration_at(at).map(|alias| alias.declarators()).unwrap_or_default();
-        declarators.into_iter().flat_map(|alias| cx.resolver.uses(alias)).map(move |used| (used, enumeration))
+        declarators
+            .into_iter()
+            .flat_map(|alias| cx.semantics.uses(alias))
+            .map(move |used| (used, enumeration))
     });
     let aliases =
         cx.file.type_aliases().into_iter().filter_map(|(alias, target)| Some((alias, renumbered(target)?)));
@@ -115,12 +118,12 @@ fn is_literal<'a>(cx: &Context<'a>, value: Expr<'a>, enumeration: Renumbered<'a>
     // A cast to the enumeration has a warning of its own.
     let is_cast =
         value.without_parentheses() != value.bare() && cx.type_of(value).is_some_and(|to| !to.is_number());
-    !is_cast && cx.resolver.constant(value).is_some_and(|number| number != 0 || !enumeration.is_status())
+    !is_cast && cx.semantics.constant(value).is_some_and(|number| number != 0 || !enumeration.is_status())
 }
 
 fn is_number<'a>(cx: &Context<'a>, operand: Expr<'a>, enumeration: Renumbered<'a>) -> bool {
     let names_enumerator =
-        || cx.source.sites_within(operand.tokens()).iter().any(|&site| cx.resolver.name(site).is_some());
+        || cx.source.sites_within(operand.tokens()).iter().any(|&site| cx.semantics.name(site).is_some());
     let is_that_type = || cx.type_of(operand.bare()).is_some_and(|found| found.name == enumeration.name);
     is_literal(cx, operand, enumeration) || !(enumeration.is_status() || names_enumerator() || is_that_type())
 }

@@ -36,8 +36,8 @@ fn threads_along_x<'a>(cx: &Context<'a>, at: usize) -> Option<i64> {
 
 /// The value of `n`, or the `x` of `dim3(x, y)`, of `{x, y}` or of a variable that holds one.
 fn first_size<'a>(cx: &Context<'a>, size: Expr<'a>) -> Option<i64> {
-    let size = size.name().and_then(|name| cx.resolver.only_value(name)).unwrap_or(size);
+    let size = size.name().and_then(|name| cx.semantics.only_value(name)).unwrap_or(size);
     let is_dim3 = size.callee_name().is_some_and(|name| cx.tokens.word(name) == b"dim3");
     let is_list = is_dim3 || matches!(size.kind(), ExprKind::List { .. });
-    cx.resolver.constant(if is_list { *size.arguments().first()? } else { size })
+    cx.semantics.constant(if is_list { *size.arguments().first()? } else { size })
 }

@@ -30,5 +30,5 @@ pub fn apply(cx: &mut Context<'_>) {
 /// The argument after the attribute, where that is a constant.
 fn requested(cx: &Context<'_>, attribute: usize) -> Option<i64> {
     let (call, position) = cx.syntax.expression_at(attribute)?.as_argument()?;
-    cx.resolver.constant(*call.arguments().get(position + 1)?)
+    cx.semantics.constant(*call.arguments().get(position + 1)?)
 }

@@ -31,7 +31,7 @@ pub fn apply(cx: &mut Context<'_>) {
             continue;
         };
         let Some(polled) = Round::read(cx, statement).and_then(|round| round.polled(cx)) else { continue };
-        let waits_for_others = cx.resolver.is_for_one_thread(statement)
+        let waits_for_others = cx.semantics.is_for_one_thread(statement)
             || cx.syntax.function_at(keyword).is_some_and(|function| is_uniform_kernel(cx, function));
         if !waits_for_others || polled.into_iter().any(|read| names_shared_memory(cx, read)) {
             let message = "this loop waits for another thread, and never ends if they share a wavefront";
@@ -142,8 +142,8 @@ impl<'a> Round<'a> {
             (_, kind) => {
                 let is_read = match kind {
                     ExprKind::Name(name) => {
-                        cx.resolver.constant(value).is_none()
-                            && cx.resolver.variable(name).is_some_and(|found| found.parameters().is_none())
+                        cx.semantics.constant(value).is_none()
+                            && cx.semantics.variable(name).is_some_and(|found| found.parameters().is_none())
                     }
                     ExprKind::Member { is_arrow, .. } => is_arrow,
                     _ => matches!(
@@ -162,7 +162,7 @@ impl<'a> Round<'a> {
 }
 
 fn own_variable<'a>(cx: &Context<'a>, name: usize) -> Option<Declarator<'a>> {
-    cx.resolver.variable(name).filter(|&variable| cx.resolver.is_private(variable))
+    cx.semantics.variable(name).filter(|&variable| cx.semantics.is_private(variable))
 }
 
 /// The variable that a load in PTX fills.
@@ -184,7 +184,7 @@ fn only_waits<'a>(cx: &Context<'a>, call: Expr<'a>, is_idle: bool, tests: &[Expr
             .all(|inner| matches!(inner.kind(), StmtKind::Return) && inner.expressions().all(is_plain))
     };
     let takes_turn = || {
-        let amount = call.arguments().get(1).and_then(|&amount| cx.resolver.constant(amount));
+        let amount = call.arguments().get(1).and_then(|&amount| cx.semantics.constant(amount));
         // `compare_exchange` tries again from the value that it saw.
         let names = || {
             call.arguments()
@@ -206,10 +206,10 @@ fn only_waits<'a>(cx: &Context<'a>, call: Expr<'a>, is_idle: bool, tests: &[Expr
         || (is_idle
             && is_test
             && !takes_turn()
-            && (cx.resolver.definition(name).is_some() || call.arguments().iter().any(may_point))
+            && (cx.semantics.definition(name).is_some() || call.arguments().iter().any(may_point))
             && cx.mappings.find(word).is_none()
             && !is_device_atomic(word)
-            && cx.resolver.definition(name).is_none_or(only_returns))
+            && cx.semantics.definition(name).is_none_or(only_returns))
 }
 
 fn is_pause(word: &[u8]) -> bool {
@@ -235,9 +235,9 @@ fn is_atomic_read(word: &[u8]) -> bool {
 
 /// Whether an expression names a `__shared__` variable, which only the same block can write.
 fn names_shared_memory<'a>(cx: &Context<'a>, read: Expr<'a>) -> bool {
-    let mut variables = read.parts().filter_map(|part| cx.resolver.variable(part.name()?));
+    let mut variables = read.parts().filter_map(|part| cx.semantics.variable(part.name()?));
     variables.any(|variable| {
-        variable.declaration.specifiers().any(|at| cx.resolver.means(cx.tokens.word(at), b"__shared__"))
+        variable.declaration.specifiers().any(|at| cx.semantics.means(cx.tokens.word(at), b"__shared__"))
     })
 }
 
@@ -248,6 +248,6 @@ fn is_uniform_kernel<'a>(cx: &Context<'a>, function: Function<'a>) -> bool {
         ExprKind::Call { .. } => part.callee_name().is_none_or(|name| !is_pause(cx.tokens.word(name))),
         kind => matches!(kind, ExprKind::Asm),
     };
-    cx.resolver.is_kernel(function)
+    cx.semantics.is_kernel(function)
         && !function.statements().flat_map(Stmt::expressions).any(tells_threads_apart)
 }

@@ -53,7 +53,7 @@ fn is_torchs(cx: &Context<'_>, at: usize) -> bool {
     tokens.is_called(at)
         && !tokens.is_member_access(at)
         && !matches!(name, b"BlockReduce" | b"WarpReduce" | b"warp_size" | b"getLaneId" | b"getLaneMaskLt")
-        && cx.resolver.binding_of(at).is_none()
+        && cx.semantics.binding_of(at).is_none()
         && cx.file.declarations(name).is_empty()
         && !cx.source.occurrences(name, 0..at + 1).any(|earlier| tokens.word_before(earlier) == b"define")
 }

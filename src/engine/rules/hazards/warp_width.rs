@@ -157,7 +157,7 @@ fn takes_lane<'a>(cx: &Context<'a>, expression: Expr<'a>, lanes: i64) -> bool {
         b"&" => lanes - 1,
         _ => return false,
     };
-    left.parts().any(is_index) && cx.resolver.constant(right) == Some(wanted)
+    left.parts().any(is_index) && cx.semantics.constant(right) == Some(wanted)
 }
 
 /// The place of `ON_AMD ? 64 : 32`, where the condition names something that a branch for AMD does too.
@@ -173,7 +173,7 @@ fn chosen_by_vendor(cx: &Context<'_>, for_amd: impl Iterator<Item = usize>) -> O
     let is_choice = |&at: &usize| {
         let whole = cx.syntax.quietly(|| cx.syntax.expression_at(at)?.with_casts().parent());
         matches!(whole.map(Expr::kind), Some(ExprKind::Conditional { condition, then, otherwise })
-            if [then, otherwise].iter().any(|arm| cx.resolver.constant(*arm) == Some(32))
+            if [then, otherwise].iter().any(|arm| cx.semantics.constant(*arm) == Some(32))
                 && tokens.words(condition.tokens()).any(|word| flags.contains(word)))
     };
     let live = stretches(cx, |reach| reach.is_live && !flags.is_empty()).flatten();
@@ -186,7 +186,7 @@ fn extents<'a>(cx: &Context<'a>, name: usize) -> Option<(Expr<'a>, Option<Expr<'
     let arguments = cx.syntax.call_of(name).filter(|_| word.starts_with(b"__shfl"))?.arguments();
     let position = 1 + usize::from(word.ends_with(b"_sync"));
     let distance = *arguments.get(position)?;
-    let start = distance.name().and_then(|name| cx.resolver.variable(name)?.value());
+    let start = distance.name().and_then(|name| cx.semantics.variable(name)?.value());
     Some((start.unwrap_or(distance), arguments.get(position + 1).copied()))
 }
 
@@ -216,7 +216,7 @@ fn wide_shuffle(cx: &Context<'_>) -> Option<usize> {
             .flatten()
             .any(|extent| tokens.words(extent.tokens()).any(|word| wide.contains(word)));
         let [start, width] = [Some(start), width]
-            .map(|extent| cx.resolver.evaluate(extent?, &|part| is_wide(part).then_some(64)));
+            .map(|extent| cx.semantics.evaluate(extent?, &|part| is_wide(part).then_some(64)));
         Some((is_hip || is_chosen) && (start == Some(32) || width == Some(64)))
     };
     shuffles
@@ -246,7 +246,7 @@ fn assumes_32_lanes<'a>(cx: &Context<'a>) -> Option<usize> {
     // The usual constant is reported once, where it is defined.
     let is_new = |part: Expr<'a>| !tokens.words(part.tokens()).any(is_usual);
     let is_32 =
-        |part: Expr<'a>| part.name().is_some() && is_new(part) && cx.resolver.constant(part) == Some(32);
+        |part: Expr<'a>| part.name().is_some() && is_new(part) && cx.semantics.constant(part) == Some(32);
     let assumes = |at: usize| match tokens.word(at) {
         b"threadIdx" => {
             let around = std::iter::successors(cx.syntax.expression_at(at), |part| part.parent());
@@ -254,7 +254,7 @@ fn assumes_32_lanes<'a>(cx: &Context<'a>) -> Option<usize> {
         }
         name if name.starts_with(b"__shfl") => {
             let (start, _) = extents(cx, at)?;
-            Some((is_new(start) && cx.resolver.constant(start) == Some(16)) || start.parts().any(is_32))
+            Some((is_new(start) && cx.semantics.constant(start) == Some(16)) || start.parts().any(is_32))
         }
         b"" if tokens.integer(at) == Some(32) => name_given(cx, at).map(is_usual),
         _ => None,
