@@ -48,6 +48,8 @@ pub struct Mappings {
     files: [Vec<FileInfo>; 2],
     libraries: Vec<Library>,
     rocm: Version,
+    /// The first two bytes of each pattern for headers. Most includes start otherwise, and needn't meet the patterns.
+    pattern_starts: Vec<Vec<u8>>,
 }
 
 impl Mappings {
@@ -62,7 +64,15 @@ impl Mappings {
         let mut libraries = vec![Library { id: "other".into(), title: "Other".into(), ..Library::default() }];
         let files =
             [BUILT_IN, Table(&user_table)].map(|table| describe_files(table, options, &mut libraries));
-        Ok(Self { user_table, files, libraries, rocm: options.rocm })
+        let mut pattern_starts = Vec::new();
+        for table in [BUILT_IN, Table(&user_table)] {
+            let patterns =
+                table.find(PATTERNS_KEY.as_bytes()).into_iter().flat_map(|record| table.facts(record));
+            pattern_starts.extend(patterns.map(|fact| fact.scope.bytes().take(2).collect::<Vec<_>>()));
+        }
+        pattern_starts.sort_unstable();
+        pattern_starts.dedup();
+        Ok(Self { user_table, files, libraries, rocm: options.rocm, pattern_starts })
     }
 
     pub fn libraries(&self) -> &[Library] {
@@ -140,6 +150,7 @@ impl Mappings {
     pub fn header(&self, path: &str) -> Option<Entry<'_>> {
         let exact = self.find(header_key(path).as_bytes()).and_then(|known| self.entry(known, ""));
         exact.filter(|entry| entry.action.is_some()).or_else(|| {
+            self.pattern_starts.iter().find(|start| path.as_bytes().starts_with(start))?;
             let per_table =
                 self.tables().into_iter().zip(self.find(PATTERNS_KEY.as_bytes())?.0).zip(&self.files);
             let matching = per_table.filter_map(|((table, record), files)| {

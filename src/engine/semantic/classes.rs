@@ -40,9 +40,10 @@ pub struct Method {
 impl Classes {
     pub fn new<'a>(source: &Source, syntax: &'a Syntax<'a>) -> Self {
         let (tokens, mut classes) = (source.tokens(), Self::default());
-        for keyword in
-            source.marked(Mark::Class).filter(|_| !source.path().contains(crate::engine::compat::FOLDER))
-        {
+        if source.path().contains(crate::engine::compat::FOLDER) {
+            return classes;
+        }
+        for keyword in source.marked(Mark::Class) {
             let Some(class) = syntax.class_at(keyword).filter(|_| source.conditions.reach(keyword).is_live)
             else {
                 continue;

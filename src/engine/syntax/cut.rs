@@ -99,7 +99,7 @@ impl Cutter<'_> {
 
     fn read_from(&self, start: usize, piece: Piece, closers: &[usize]) -> Vec<usize> {
         let tokens = self.syntax.tokens;
-        let (mut found, mut at) = (Vec::new(), start);
+        let (mut found, mut at) = (Vec::with_capacity(64), start);
         let (mut depth, mut open_dos) = (0_usize, 0_usize);
         let is_label = piece == Piece::Statement
             && matches!(tokens.word(start), b"case" | b"default" | b"public" | b"protected" | b"private");

@@ -59,8 +59,8 @@ impl Syntax<'_> {
                 _ => Some(at),
             }
         };
-        let mut parts: Vec<_> =
-            std::iter::successors(Some(token), previous).skip(1).take(MAX_HEADER).collect();
+        let mut parts = Vec::with_capacity(16);
+        parts.extend(std::iter::successors(Some(token), previous).skip(1).take(MAX_HEADER));
         parts.reverse();
         parts
     }

@@ -54,7 +54,11 @@ impl Shape {
             cut.first().and_then(|&first| tokens.enclosing(first)).filter(|_| setting == Setting::Members);
         let class = brace.and_then(|open| syntax.scope(open).name).map_or(&b""[..], |name| tokens.word(name));
         let items = Items { tokens, list: without_decorations(syntax, cut), setting, class };
-        let mut shape = Self { text: opening.to_owned(), bytes: 0..0, spelled: Vec::new() };
+        let mut shape = Self {
+            text: String::with_capacity(4 * cut.len() + 16) + opening,
+            bytes: 0..0,
+            spelled: Vec::with_capacity(cut.len()),
+        };
         let (mut at, mut kept, mut is_in_launch) = (0, usize::MAX, false);
         while at < items.list.len() {
             if let Some(next) = items.after_stray_macro(kept, at) {
@@ -117,7 +121,7 @@ impl Shape {
 /// Leaves out what the grammar doesn't know, and joins pasted words and neighbouring strings.
 fn without_decorations(syntax: &Syntax<'_>, cut: &[usize]) -> Vec<Range<usize>> {
     let tokens = syntax.tokens;
-    let (mut list, mut resumes) = (Vec::<Range<usize>>::new(), 0);
+    let (mut list, mut resumes) = (Vec::<Range<usize>>::with_capacity(cut.len()), 0);
     for &at in cut {
         let last = list.last_mut();
         match (tokens.kind(at), last) {

@@ -50,25 +50,27 @@ pub fn is_keyword(word: &[u8]) -> bool {
 pub fn keyword(word: &[u8]) -> Option<&'static str> {
     macro_rules! itself {
         ($($keyword:literal)*) => {
-            match std::str::from_utf8(word).ok()? {
-                $($keyword => Some($keyword),)*
-                "void" | "bool" | "char" | "float" | "double" | "wchar_t" | "_Bool" => Some("int"),
-                "true" | "false" | "nullptr" => Some("0"),
-                "__asm" | "__asm__" => Some("asm"),
-                "__volatile" | "__volatile__" => Some("volatile"),
-                "typeof" | "__typeof" | "__typeof__" => Some("decltype"),
-                "__alignof" | "__alignof__" => Some("alignof"),
+            match word {
+                $($keyword => std::str::from_utf8($keyword).ok(),)*
+                b"void" | b"bool" | b"char" | b"float" | b"double" | b"wchar_t" | b"_Bool" => Some("int"),
+                b"true" | b"false" | b"nullptr" => Some("0"),
+                b"__asm" | b"__asm__" => Some("asm"),
+                b"__volatile" | b"__volatile__" => Some("volatile"),
+                b"typeof" | b"__typeof" | b"__typeof__" => Some("decltype"),
+                b"__alignof" | b"__alignof__" => Some("alignof"),
                 _ => None,
             }
         };
     }
     itself!(
-        "alignof" "and" "asm" "auto" "bitand" "bitor" "break" "case" "catch" "class" "co_await" "co_return" "compl"
-        "concept" "const" "consteval" "constexpr" "constinit" "continue" "decltype" "default" "delete" "do" "else"
-        "enum" "explicit" "extern" "for" "friend" "goto" "if" "inline" "int" "long" "mutable" "namespace" "new"
-        "noexcept" "not" "not_eq" "operator" "or" "private" "protected" "public" "register" "requires" "return"
-        "short" "signed" "sizeof" "static" "static_assert" "struct" "switch" "template" "this" "thread_local" "throw"
-        "try" "typedef" "typename" "union" "unsigned" "using" "virtual" "volatile" "while" "xor"
+        b"alignof" b"and" b"asm" b"auto" b"bitand" b"bitor" b"break" b"case" b"catch" b"class" b"co_await"
+        b"co_return" b"compl" b"concept" b"const" b"consteval" b"constexpr" b"constinit" b"continue"
+        b"decltype" b"default" b"delete" b"do" b"else" b"enum" b"explicit" b"extern" b"for" b"friend" b"goto"
+        b"if" b"inline" b"int" b"long" b"mutable" b"namespace" b"new" b"noexcept" b"not" b"not_eq"
+        b"operator" b"or" b"private" b"protected" b"public" b"register" b"requires" b"return" b"short"
+        b"signed" b"sizeof" b"static" b"static_assert" b"struct" b"switch" b"template" b"this"
+        b"thread_local" b"throw" b"try" b"typedef" b"typename" b"union" b"unsigned" b"using" b"virtual"
+        b"volatile" b"while" b"xor"
     )
 }
 
