@@ -61,39 +61,39 @@ static inline hipsolverStatus_t hipify_solverDnGetrf_bufferSize(
     hipsolverHandle_t handle, void* params, int64_t m, int64_t n, hipDataType a_type, const void* a, int64_t lda,
     hipDataType compute, size_t* bytes) {
   size_t on_host;
-  return hipsolverDnXgetrf_bufferSize(handle, params, m, n, a_type, a, lda, compute, bytes, &on_host);
+  return hipsolverDnXgetrf_bufferSize(handle, (hipsolverDnParams_t)params, m, n, a_type, a, lda, compute, bytes, &on_host);
 }
 
 static inline hipsolverStatus_t hipify_solverDnGetrf(
     hipsolverHandle_t handle, void* params, int64_t m, int64_t n, hipDataType a_type, void* a, int64_t lda,
     int64_t* pivots, hipDataType compute, void* work, size_t bytes, int* info) {
-  return hipsolverDnXgetrf(handle, params, m, n, a_type, a, lda, pivots, compute, work, bytes, NULL, 0, info);
+  return hipsolverDnXgetrf(handle, (hipsolverDnParams_t)params, m, n, a_type, a, lda, pivots, compute, work, bytes, NULL, 0, info);
 }
 
 static inline hipsolverStatus_t hipify_solverDnPotrf_bufferSize(
     hipsolverHandle_t handle, void* params, hipblasFillMode_t fill, int64_t n, hipDataType a_type, const void* a,
     int64_t lda, hipDataType compute, size_t* bytes) {
   size_t on_host;
-  return hipsolverDnXpotrf_bufferSize(handle, params, fill, n, a_type, a, lda, compute, bytes, &on_host);
+  return hipsolverDnXpotrf_bufferSize(handle, (hipsolverDnParams_t)params, fill, n, a_type, a, lda, compute, bytes, &on_host);
 }
 
 static inline hipsolverStatus_t hipify_solverDnPotrf(
     hipsolverHandle_t handle, void* params, hipblasFillMode_t fill, int64_t n, hipDataType a_type, void* a, int64_t lda,
     hipDataType compute, void* work, size_t bytes, int* info) {
-  return hipsolverDnXpotrf(handle, params, fill, n, a_type, a, lda, compute, work, bytes, NULL, 0, info);
+  return hipsolverDnXpotrf(handle, (hipsolverDnParams_t)params, fill, n, a_type, a, lda, compute, work, bytes, NULL, 0, info);
 }
 
 static inline hipsolverStatus_t hipify_solverDnGeqrf_bufferSize(
     hipsolverHandle_t handle, void* params, int64_t m, int64_t n, hipDataType a_type, const void* a, int64_t lda,
     hipDataType tau_type, const void* tau, hipDataType compute, size_t* bytes) {
   size_t on_host;
-  return hipsolverDnXgeqrf_bufferSize(handle, params, m, n, a_type, a, lda, tau_type, tau, compute, bytes, &on_host);
+  return hipsolverDnXgeqrf_bufferSize(handle, (hipsolverDnParams_t)params, m, n, a_type, a, lda, tau_type, tau, compute, bytes, &on_host);
 }
 
 static inline hipsolverStatus_t hipify_solverDnGeqrf(
     hipsolverHandle_t handle, void* params, int64_t m, int64_t n, hipDataType a_type, void* a, int64_t lda,
     hipDataType tau_type, void* tau, hipDataType compute, void* work, size_t bytes, int* info) {
-  return hipsolverDnXgeqrf(handle, params, m, n, a_type, a, lda, tau_type, tau, compute, work, bytes, NULL, 0, info);
+  return hipsolverDnXgeqrf(handle, (hipsolverDnParams_t)params, m, n, a_type, a, lda, tau_type, tau, compute, work, bytes, NULL, 0, info);
 }
 #endif
 

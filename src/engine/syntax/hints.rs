@@ -11,10 +11,7 @@ impl Syntax<'_> {
     pub fn may_be_declared(&self, token: usize) -> bool {
         let (tokens, before) = (self.tokens, self.tokens.word_before(token));
         let may_end = match tokens.kind(token + 1) {
-            Kind::Open(_)
-            | Kind::Close(b')' | b'}')
-            | Kind::Punct(b';' | b',' | b':' | b'>')
-            | Kind::Directive => true,
+            Kind::Open(_) | Kind::Close(b')' | b'}') | Kind::Punct(b';' | b',' | b':' | b'>') => true,
             Kind::Punct(b'=') => !tokens.is_punct(token + 2, b'='),
             Kind::Word => is_decoration(tokens.word(token + 1)),
             _ => false,

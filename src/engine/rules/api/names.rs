@@ -65,7 +65,10 @@ fn translate<'a>(cx: &mut Context<'a>, site: Site, entry: &Entry<'a>) {
         // A type that the project declares by hand can't take a keyword for its name.
         Some(Action::Rename { target: "int" | "unsigned", .. }) if is_projects => return,
         Some(Action::Rename { target, header }) => {
-            let plain = entry.rocm_name.filter(|_| header.is_some() && avoids_headers(cx, site));
+            let plain = entry
+                .rocm_name
+                .or(Some(target).filter(|name| !name.starts_with("hipify")))
+                .filter(|_| header.is_some() && avoids_headers(cx, site));
             if let Some(header) = header.filter(|_| plain.is_none()) {
                 cx.need_header(header);
             }
