@@ -17,7 +17,7 @@
 
 #define HIPIFY_PLAIN(name, Member, length, parameters, ...) \
   HIPIFY_PLAIN_TYPE(name, Member, length, __VA_ARGS__) \
-  __host__ __device__ inline hipify_##name hipify_make_##name parameters { return {__VA_ARGS__}; }
+  __host__ __device__ inline hipify_##name hipify_make_##name parameters { return hipify_##name{__VA_ARGS__}; }
 
 #define HIPIFY_PLAIN_VECTORS(stem, Element, Member) \
   HIPIFY_PLAIN(stem##1, Member, 1, (Member x), x) \

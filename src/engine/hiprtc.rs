@@ -24,13 +24,7 @@ const BUILT_IN: &[&str] = &[
 ];
 
 /// The starts of the names of the compatibility headers that only host code can use.
-const HOST_ONLY: &[&str] = &[
-    "hipify/host_api/common.h",
-    "hipify/host_api/grid_limit.h",
-    "hipify/cudnn",
-    "hipify/nv",
-    "hipify/profiler.h",
-];
+const HOST_ONLY: &[&str] = &["hipify/host_api/common.h", "hipify/cudnn", "hipify/nv", "hipify/profiler.h"];
 
 /// These are built on the standard library, so they need its headers under hipRTC too.
 const ON_STANDARD_LIBRARY: &str = "hipify/libcudacxx/";

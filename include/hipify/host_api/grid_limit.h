@@ -3,6 +3,7 @@
 #ifndef HIPIFY_HOST_API_GRID_LIMIT_H
 #define HIPIFY_HOST_API_GRID_LIMIT_H
 
+#ifndef __HIPCC_RTC__
 #include <hip/hip_runtime_api.h>
 #include <stdio.h>
 
@@ -21,6 +22,7 @@ extern "C++" inline hipError_t __hipPushCallConfiguration(dim3 grid, dim3 block,
   grid.x = hipify_blocks_that_fit(grid.x, block.x);
   return push(grid, block, shared_bytes, stream);
 }
+#endif
 #endif
 
 #endif
