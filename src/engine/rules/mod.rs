@@ -15,7 +15,7 @@ use crate::engine::mapping::Mappings;
 use crate::engine::options::Options;
 use crate::engine::semantic::resolve::Semantics;
 use crate::engine::semantic::{FileFacts, ProjectFacts};
-use crate::engine::source::Source;
+use crate::engine::source::{Mark, Source};
 use crate::engine::syntax::Syntax;
 use crate::engine::translation::Translation;
 
@@ -91,7 +91,8 @@ pub fn run(source: &Source, project: &ProjectFacts, options: &Options, mappings:
     let syntax = Syntax::new(source).with_qualifier_macros(&is_qualifier_macro);
     let semantics = Semantics::new(source, &syntax, file, mappings);
     let mut cx = Context::new(&semantics, options);
-    let hazards = if file.traits_around().uses_cuda { hazards::RULES } else { &[] };
+    let names_warp_size = source.marked(Mark::HardwareWarpSize).next().is_some();
+    let hazards = if file.traits_around().uses_cuda || names_warp_size { hazards::RULES } else { &[] };
     for (rule, task) in RULES.iter().chain(hazards) {
         rule(&mut cx);
         cx.settle(task);

@@ -22,7 +22,17 @@ impl<'a> Semantics<'a> {
         let before =
             locals[..locals.partition_point(|local| local.token <= name)].iter().rev().take(MAX_SHADOWED);
         let holds = |local: &&Binding| matches!(&local.place, Place::Local(range) if range.contains(&name));
-        let found = { before }.find(holds).cloned();
+        // Each branch of an `#if` may declare the name, and a use that is compiled means one that is compiled.
+        let is_live = |at: usize| self.file.settle(self.source.conditions.reach(at)).is_live;
+        let mut in_scope = before.filter(holds);
+        let nearest = in_scope.next();
+        let found = match nearest {
+            Some(local) if !is_live(local.token) && is_live(name) => {
+                in_scope.find(|other| is_live(other.token)).or(nearest)
+            }
+            _ => nearest,
+        }
+        .cloned();
         found
             .or_else(|| self.class_around(name).and_then(|class| self.member_binding(Some(class), word)))
             .or_else(|| {
