@@ -116,6 +116,8 @@ fn note_choice(cx: &mut Context<'_>) {
         conditions.test(first).names(|name| matches!(name, Predefined::Amd(name) if name.is_switch()));
     let (subject, message, advice) =
         match (reach_of(cx, first).is_live && cx.file.port() != Port::LeftOut, is_switched) {
+            // PyTorch's own build compiles them too, so nobody has a choice to make.
+            (true, _) if cx.options.torch.is_some() => return,
             (true, _) => (
                 "AMD branches",
                 "the project's own branches for AMD are compiled in place of its CUDA code",
