@@ -106,7 +106,8 @@ const UMBRELLAS: &str = "
     hipcub/hipcub.hpp thrust/execution_policy.h";
 
 /// The targets that a using-declaration can't name, each with C++ that needs it.
-const SPECIAL: [(&str, &str); 6] = [
+const SPECIAL: [(&str, &str); 7] = [
+    ("HIP_API_PER_THREAD_DEFAULT_STREAM", "/* A project defines it, and HIP tests it. */"),
     ("HIPCUB_STDERR", "/* A project defines it, and hipCUB tests it. */"),
     ("deferredMappingHipArraySupported", "auto a = &hipDeviceProp_t::deferredMappingHipArraySupported;"),
     ("errNode_out", "auto a = &hipGraphInstantiateParams::errNode_out;"),

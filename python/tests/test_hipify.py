@@ -45,9 +45,8 @@ class Results(ProjectTest):
         hipify(**self.as_setup_py("a.cu"))
         output = (self.project / "a.hip").read_bytes()
         self.assertTrue(output.startswith(b"\xef\xbb\xbf// !!!"), output)
-        self.assertTrue(
-            output.endswith(b"\r\n#line 1\r\n// caf\xe9\r\n#include <hip/hip_runtime.h>\r\n"), output
-        )
+        self.assertIn(b"\r\n#line 1\r\n// caf\xe9\r\n", output)
+        self.assertTrue(output.endswith(b"\r\n#line 2\r\n#include <hip/hip_runtime.h>\r\n"), output)
 
     def test_a_copy_follows_the_project_and_keeps_edits(self) -> None:
         def run() -> None:
