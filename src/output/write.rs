@@ -16,6 +16,7 @@ use super::manifest::{History, Manifest};
 use super::product::Product;
 use super::stage::{Stage, copy_folder_mode};
 use super::tree::SUMMARY;
+use crate::engine::clang_flags;
 use crate::error::{Error, Result};
 use crate::fs::{Attempt, Digest, Lock, Mode, OWN_FOLDER, TreePath, absolute, files};
 use crate::load::Survey;
@@ -68,7 +69,9 @@ impl Tree<'_> {
         self.make_own_folder()?;
         let output = OutputFolder::new(self.output);
         let history = History::load(&output)?;
-        let records = history.manifest.files.keys().filter(|name| name.is_record()).count();
+        let flags = TreePath::own(clang_flags::FILE);
+        let records =
+            history.manifest.files.keys().filter(|name| name.is_record() && **name != flags).count();
         let has_the_reports = records == RECORDS_OF_EVERY_TREE + S::FILES.len();
         if let Some(summary) = has_the_reports.then(|| self.replay(&output, &history.manifest)).flatten() {
             Stage::clear(&output);
@@ -265,5 +268,37 @@ impl Writer<'_> {
                 write!(message, "\n  note: the manifest is damaged, so no file is known as ours: {damage}");
         }
         Error::new(message).help("move any edits to the source, then overwrite with --force")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicUsize, Ordering};
+
+    use super::*;
+    use crate::engine::options::Options;
+    use crate::load::{Inputs, Observer, Search, Selection, Translator};
+
+    impl Observer for AtomicUsize {
+        fn advance(&self) {
+            self.fetch_add(1, Ordering::Relaxed);
+        }
+    }
+
+    #[test]
+    fn a_second_run_translates_nothing() {
+        let work = tempfile::tempdir().unwrap();
+        let (sources, output) = (work.path().join("src"), work.path().join("out"));
+        fs::create_dir(&sources).unwrap();
+        fs::write(sources.join("a.cu"), "__global__ void k(int* p) { *p = __popc(*p); }\n").unwrap();
+        let translator = Translator::new(Options::default(), Vec::new(), Search::default());
+        let inputs = Inputs::find(&[sources], &Selection::default(), Some(&output)).unwrap();
+        let files_passed = || {
+            let count = AtomicUsize::new(0);
+            Tree { observer: &count, ..Tree::new(&translator, &inputs, &output) }.write::<()>().unwrap();
+            count.into_inner()
+        };
+        assert!(files_passed() > 0);
+        assert_eq!(files_passed(), 0);
     }
 }
