@@ -188,6 +188,12 @@ class Findings(ProjectTest):
         self.assertEqual(hipify_rs.scan([narrow]), [])
         self.assertEqual([found.code for found in hipify_rs.scan([narrow, wide])], ["warp-width"])
 
+    def test_a_width_that_the_build_defines_is_the_hardwares(self) -> None:
+        text = "__device__ int f(int x) { return __shfl_sync(0xffffffff, x, 0) + threadIdx.x % 32; }\n"
+        width = "#ifdef USE_ROCM\nconst int n = WAVE_LANES;\n#else\nconst int n = 32;\n#endif\n"
+        sources = [self.write("a.cu", text), self.write("b.cu", width + "__global__ void k() {}\n")]
+        self.assertEqual([found.code for found in hipify_rs.scan(sources)], ["warp-width"])
+
     def test_bad_input_names_its_cause(self) -> None:
         with self.assertRaisesRegex(FileNotFoundError, "absent.cu"):
             hipify(**self.as_setup_py("absent.cu"))

@@ -80,7 +80,15 @@ pub fn follows_wavefront(cx: &Context<'_>, is_wanted: fn(Reach) -> bool) -> Opti
     let is_wide =
         |&at: &usize| tokens.integer(at).is_some_and(|value| WIDTHS.iter().any(|width| width.0 == value));
     let wide: Vec<_> = for_amd().filter(is_wide).map(|at| (at, name_given(cx, at))).collect();
-    let names: FxHashSet<_> = wide.iter().filter_map(|&(_, name)| name).collect();
+    // The build may give the width with `-D`, so that no number stands in the source.
+    let is_macro_for_wave = |&at: &usize| tokens.word(at).windows(4).any(|part| part == b"WAVE");
+    let from_build: Vec<_> = for_amd()
+        .filter(is_macro_for_wave)
+        .filter(|&at| cx.syntax.quietly(|| cx.semantics.constant(cx.syntax.expression_at(at)?)).is_none())
+        .filter_map(|at| Some((at, name_given(cx, at)?)))
+        .collect();
+    let names: FxHashSet<_> =
+        wide.iter().filter_map(|&(_, name)| name).chain(from_build.iter().map(|&(_, name)| name)).collect();
     let mut with_nvcc: FxHashMap<_, Vec<_>> = FxHashMap::default();
     for at in
         stretches(cx, |reach| reach.is_live_with_nvcc && reach.is_conditional && !names.is_empty()).flatten()
@@ -108,7 +116,12 @@ pub fn follows_wavefront(cx: &Context<'_>, is_wanted: fn(Reach) -> bool) -> Opti
             || word == b"hipDeviceAttributeWarpSize"
     };
     let constant = wide.iter().find(sets_width).map(|&(at, _)| at);
-    [constant, for_amd().find(asks_hardware), chosen_by_vendor(cx, for_amd())].into_iter().flatten().min()
+    let is_32_with_nvcc = |name: &[u8]| with_nvcc.get(name).is_some_and(|values| values.contains(&32));
+    let given = from_build.iter().find(|(_, name)| is_32_with_nvcc(name)).map(|&(at, _)| at);
+    [constant, given, for_amd().find(asks_hardware), chosen_by_vendor(cx, for_amd())]
+        .into_iter()
+        .flatten()
+        .min()
 }
 
 /// The macro, variable or function of which the number at a token is the whole value.
