@@ -18,8 +18,7 @@ const NEED_ROCMS_HEADERS: &[&str] = &[
     "device/tiny_floats",
     "wmma",
 ];
-const NEED_THE_STANDARD_LIBRARY: &[&str] =
-    &["libcudacxx/", "cub/", "device/rand.h", "device/rocm_fp4", "device/rocm_fp6"];
+const NEED_THE_STANDARD_LIBRARY: &[&str] = &["libcudacxx/", "cub/", "device/rand.h", "device/rocm_fp6"];
 
 fn translated(source: &str) -> File {
     let mut file = tempfile::tempfile().unwrap();

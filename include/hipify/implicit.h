@@ -47,15 +47,7 @@ extern "C++" {
 #pragma push_macro("HW_ID")
 #pragma push_macro("MASK1")
 #pragma push_macro("MASK2")
-#define float2(...) HIPIFY_VECTOR_CALL(float2, __VA_ARGS__)
-#define float4(...) HIPIFY_VECTOR_CALL(float4, __VA_ARGS__)
-#define int2(...) HIPIFY_VECTOR_CALL(int2, __VA_ARGS__)
-#define int4(...) HIPIFY_VECTOR_CALL(int4, __VA_ARGS__)
 #include <hip/hip_runtime.h>
-#undef float2
-#undef float4
-#undef int2
-#undef int4
 #pragma pop_macro("HW_ID")
 #pragma pop_macro("MASK1")
 #pragma pop_macro("MASK2")

@@ -1,4 +1,4 @@
-// CUDA's vector types: plain structures with CUDA's layout, and no operators or constructors of their own.
+// CUDA's vector types: plain structures with CUDA's layout, and no operators of their own.
 //
 // They take the place of HIP's through its include guard, so this header must come before any of ROCm's.
 // They keep the name of HIP's template, which ROCm's headers use and which is part of a function's symbol.
@@ -6,6 +6,7 @@
 #define HIPIFY_VECTOR_TYPES_H
 
 #include "host.h"
+#include "preferred.h"
 
 // Calls DEFINE(stem, the argument of HIP's template, the type of the members).
 #define HIPIFY_EACH_ELEMENT(DEFINE) \
@@ -82,12 +83,23 @@ __host__ __device__ inline HIP_vector_type<To, ToLength> __hipMapVector(const HI
 #define HIPIFY_VECTOR_DATA
 #endif
 
+// Code for HIP, such as ROCm's own headers, writes `float2(a, b)`. C++20 lets any aggregate take that. Before it, a
+// class stays an aggregate if its constructors are deleted, and a deleted template may have a specialization that isn't.
+#if __cplusplus >= 201103L && __cplusplus <= 201703L
+#define HIPIFY_DECLARE_CONSTRUCTOR(...) \
+  HIP_vector_type() = default; \
+  template <int = 0> constexpr __host__ __device__ HIP_vector_type(__VA_ARGS__) = delete;
+#define HIPIFY_DEFINE_CONSTRUCTOR(name, parameters, ...) \
+  template <> constexpr __host__ __device__ name::HIP_vector_type parameters : __VA_ARGS__ {}
+#endif
+
 // The subscript is for rocRAND. Only a member can be one, so it competes with nothing of a project's.
-#define HIPIFY_VECTOR(name, Element, Member, length, ...) \
+#define HIPIFY_VECTOR(name, Element, Member, length, constructor, ...) \
   template <> struct HIPIFY_VECTOR_ALIGNMENT(Member, length) HIP_vector_type<Element, length> { \
     Member __VA_ARGS__; \
     typedef Element value_type; \
     typedef HIP_vector_base<Element, length>::Native_vec_ Native_vec_; \
+    constructor \
     __host__ __device__ Member& operator[](__SIZE_TYPE__ at) { return reinterpret_cast<Member*>(this)[at]; } \
     __host__ __device__ const Member& operator[](__SIZE_TYPE__ at) const { \
       return reinterpret_cast<const Member*>(this)[at]; \
@@ -96,8 +108,13 @@ __host__ __device__ inline HIP_vector_type<To, ToLength> __hipMapVector(const HI
   }; \
   typedef HIP_vector_type<Element, length> name;
 #else
-#define HIPIFY_VECTOR(name, Element, Member, length, ...) \
+#define HIPIFY_VECTOR(name, Element, Member, length, constructor, ...) \
   typedef struct HIPIFY_VECTOR_ALIGNMENT(Member, length) name { Member __VA_ARGS__; } name;
+#endif
+
+#ifndef HIPIFY_DECLARE_CONSTRUCTOR
+#define HIPIFY_DECLARE_CONSTRUCTOR(...)
+#define HIPIFY_DEFINE_CONSTRUCTOR(...)
 #endif
 
 #define HIPIFY_MAKE_VECTOR(name, parameters, ...) \
@@ -107,10 +124,13 @@ __host__ __device__ inline HIP_vector_type<To, ToLength> __hipMapVector(const HI
   }
 
 #define HIPIFY_VECTORS(stem, Element, Member) \
-  HIPIFY_VECTOR(stem##1, Element, Member, 1, x) \
-  HIPIFY_VECTOR(stem##2, Element, Member, 2, x, y) \
-  HIPIFY_VECTOR(stem##3, Element, Member, 3, x, y, z) \
-  HIPIFY_VECTOR(stem##4, Element, Member, 4, x, y, z, w) \
+  HIPIFY_VECTOR(stem##1, Element, Member, 1, , x) \
+  HIPIFY_VECTOR(stem##2, Element, Member, 2, HIPIFY_DECLARE_CONSTRUCTOR(Member, Member), x, y) \
+  HIPIFY_VECTOR(stem##3, Element, Member, 3, HIPIFY_DECLARE_CONSTRUCTOR(Member, Member, Member), x, y, z) \
+  HIPIFY_VECTOR(stem##4, Element, Member, 4, HIPIFY_DECLARE_CONSTRUCTOR(Member, Member, Member, Member), x, y, z, w) \
+  HIPIFY_DEFINE_CONSTRUCTOR(stem##2, (Member a, Member b), x(a), y(b)) \
+  HIPIFY_DEFINE_CONSTRUCTOR(stem##3, (Member a, Member b, Member c), x(a), y(b), z(c)) \
+  HIPIFY_DEFINE_CONSTRUCTOR(stem##4, (Member a, Member b, Member c, Member d), x(a), y(b), z(c), w(d)) \
   HIPIFY_MAKE_VECTOR(stem##1, (Member x), x) \
   HIPIFY_MAKE_VECTOR(stem##2, (Member x, Member y), x, y) \
   HIPIFY_MAKE_VECTOR(stem##3, (Member x, Member y, Member z), x, y, z) \
@@ -120,6 +140,8 @@ HIPIFY_EACH_ELEMENT(HIPIFY_VECTORS)
 
 #undef HIPIFY_VECTORS
 #undef HIPIFY_MAKE_VECTOR
+#undef HIPIFY_DEFINE_CONSTRUCTOR
+#undef HIPIFY_DECLARE_CONSTRUCTOR
 #undef HIPIFY_VECTOR
 #undef HIPIFY_VECTOR_DATA
 
@@ -131,21 +153,19 @@ HIPIFY_EACH_ELEMENT(HIPIFY_VECTORS)
   constexpr __host__ __device__ dim3(__VA_ARGS__)
 #include <hip/hip_runtime_api.h>
 #undef dim3
-}
 
-// Some of ROCm's headers call constructors. While one is read, a macro of the type's name sends
-// `float2(a, b)` to `make_float2(a, b)`, and leaves `float2()` and `float2(other)` as they are.
-#define HIPIFY_VECTOR_CALL(name, ...) \
-  HIPIFY_TENTH(__VA_ARGS__, make_##name, make_##name, make_##name, make_##name, make_##name, make_##name, \
-               make_##name, make_##name, name, )(__VA_ARGS__)
+#if defined(__HIP__)
+// rocPRIM counts the parts of a three-way partition in a uint2. Only its own code finds this operator.
+namespace rocprim {
+__host__ __device__ inline uint2 operator+(const uint2& a, const uint2& b) HIPIFY_PREFERRED {
+  return make_uint2(a.x + b.x, a.y + b.y);
+}
+}  // namespace rocprim
+#endif
+}
 #else
 #include <hip/hip_runtime_api.h>
 #endif
-#endif
-
-#define HIPIFY_TENTH(a, b, c, d, e, f, g, h, i, tenth, ...) tenth
-#ifndef HIPIFY_VECTOR_CALL
-#define HIPIFY_VECTOR_CALL(name, ...) name(__VA_ARGS__)
 #endif
 
 #endif

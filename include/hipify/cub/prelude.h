@@ -62,12 +62,6 @@ HIPIFY_TAKE_CHANGING_FUNCTOR(convert_result_type)
 END_HIPCUB_NAMESPACE
 
 BEGIN_ROCPRIM_NAMESPACE
-
-// A three-way partition counts in a uint2, with an operator that only HIP's has.
-template <> struct plus<uint2> {
-  __host__ __device__ uint2 operator()(const uint2& a, const uint2& b) const { return make_uint2(a.x + b.x, a.y + b.y); }
-};
-
 namespace detail {
 
 // rocPRIM steps backwards with `-`. CUB asks only for `+`.

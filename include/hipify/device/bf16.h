@@ -6,13 +6,6 @@
 #include "fp16.h"
 #include "odd.h"
 
-// HIP's header declares `float2 ret(x, y)`, and CUDA's float2 has no constructor.
-#pragma push_macro("ret")
-#undef ret
-#if defined(__HIP__)
-#define ret(low, high) ret{low, high}
-#endif
-
 #if HIPIFY_EXTENDS_HALF_TYPES && !defined(_HIP_INCLUDE_HIP_AMD_DETAIL_HIP_BF16_H_)
 #include <climits>
 #include <cmath>
@@ -57,7 +50,6 @@
 #elif defined(__cplusplus)
 #include "bf16_host.h"
 #endif
-#pragma pop_macro("ret")
 
 #if defined(__HIP__) && !defined(__CUDA_NO_BFLOAT162_OPERATORS__)
 // HIP's orderings never read the left operand's upper lane, and its != holds if one lane differs.

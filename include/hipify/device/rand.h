@@ -13,6 +13,7 @@ struct DefaultSeed {};
 }  // namespace detail
 }  // namespace hipify
 
+#define HIPIFY_TENTH(a, b, c, d, e, f, g, h, i, tenth, ...) tenth
 // Makes `engine()` trivial, and gives what follows it to a constructor that nothing calls.
 #define HIPIFY_ENGINE(engine, ...) \
   HIPIFY_TENTH(__VA_ARGS__, HIPIFY_SEEDED, HIPIFY_SEEDED, HIPIFY_SEEDED, HIPIFY_SEEDED, HIPIFY_SEEDED, HIPIFY_SEEDED, \
@@ -47,6 +48,7 @@ struct DefaultSeed {};
 #undef HIPIFY_UNSEEDED
 #undef HIPIFY_SEEDED
 #undef HIPIFY_ENGINE
+#undef HIPIFY_TENTH
 #endif
 
 #endif

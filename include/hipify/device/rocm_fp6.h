@@ -1,12 +1,10 @@
-// HIP's own 6-bit floats. They call constructors, which CUDA's vector types don't have.
+// HIP's own 6-bit floats, so that they can share a file with its 4-bit ones.
 #ifndef HIPIFY_DEVICE_ROCM_FP6_H
 #define HIPIFY_DEVICE_ROCM_FP6_H
 
-#include "rocm_fp8.h"
+#include "bf16.h"
 
 #if defined(__HIP__) && __has_include(<hip/hip_fp6.h>)
-#define float2(...) HIPIFY_VECTOR_CALL(float2, __VA_ARGS__)
-#define double2(...) HIPIFY_VECTOR_CALL(double2, __VA_ARGS__)
 // The header of the 4-bit floats defines these helpers too.
 #define half_to_f16 fp6_half_to_f16
 #define half2_to_f16x2 fp6_half2_to_f16x2
@@ -17,8 +15,6 @@
 #undef half2_to_f16x2
 #undef hipbf16_to_bf16
 #undef hipbf162_to_bf16x2
-#undef float2
-#undef double2
 #endif
 
 #endif

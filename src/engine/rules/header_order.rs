@@ -1,7 +1,7 @@
 //! Puts a compatibility header ahead of each of ROCm's that must not be read before it.
 //!
-//! CUDA's vector types must come before any of ROCm's headers. A few of those also call the constructors of HIP's
-//! vector types, and are read through a header of ours before hipCUB or PyTorch can include them.
+//! CUDA's vector types must come before any of ROCm's headers. A few headers of ours add to a class of ROCm's while
+//! it is read, and so must come before hipCUB or PyTorch can include it.
 //!
 //! ```text
 //! #ifdef WITH_GPU               #ifdef WITH_GPU
@@ -30,7 +30,7 @@ const READ_THROUGH_OURS: &[(&str, &str)] = &[
     ("hiprand/hiprand_kernel.h", "hipify/device/rand.h"),
     ("thrust/", "hipify/thrust.h"),
     ("glm/", "hipify/glm.h"),
-    ("hip/hip_fp4.h", "hipify/device/rocm_fp4.h"),
+    ("hip/hip_fp4.h", FP8),
     ("hip/hip_fp6.h", "hipify/device/rocm_fp6.h"),
     ("hip/hip_fp8.h", FP8),
     ("hipblaslt/", FP8),
