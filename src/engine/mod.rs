@@ -22,9 +22,12 @@ pub mod translation;
 pub mod tree_path;
 pub mod version;
 
+use std::collections::BTreeSet;
+
 use mapping::{Mappings, UserMapping};
 use options::Options;
 use preprocess::Reach;
+use semantic::helpers::FailingHelper;
 pub use semantic::{FileFacts, ProjectFacts};
 pub use source::Source;
 use translation::Translation;
@@ -94,6 +97,12 @@ impl Engine {
     /// An include that has none is one of a file outside the project.
     pub fn link(&self, files: Vec<(FileFacts, Vec<Option<usize>>)>) -> ProjectFacts {
         ProjectFacts::new(files, &self.options)
+    }
+
+    /// The macros and functions of a file that fail the build where they are used. [`ProjectFacts`] must be told of them.
+    pub fn failing_helpers(&self, source: &Source, project: &ProjectFacts) -> BTreeSet<FailingHelper> {
+        let of = |file| rules::failing_helpers(source, file, &self.options, &self.mappings);
+        project.view(source.path()).map(of).unwrap_or_default()
     }
 
     pub fn translate(&self, source: &Source, project: &ProjectFacts) -> Translation {

@@ -1,5 +1,6 @@
 //! The one driver: the engine's two passes over a set of files, in parallel and in bounded memory.
 
+use std::collections::BTreeSet;
 use std::mem;
 
 use super::reader::TreeReader;
@@ -16,6 +17,8 @@ use crate::parallel;
 /// The second pass hands over its results in batches of at most this size, or of one larger file.
 const BATCH_BYTES: usize = 2 << 20;
 const BATCH_FILES: usize = 256;
+/// A helper that calls another is followed through this many files. Beyond those it counts as used.
+const MAX_HELPER_FILES: usize = 8;
 
 /// A set of files after the first pass: what they need to know about one another.
 pub struct Survey<'a, R = TreeReader<'a>> {
@@ -99,7 +102,7 @@ impl<'a, R: Reader> Survey<'a, R> {
         observer: &'a dyn Observer,
     ) -> Result<Self> {
         let (files, facts, trail) = Reading::new(translator, inputs, &mut reader)?.run(observer)?;
-        let survey = Self {
+        let mut survey = Self {
             engine: translator.engine()?,
             observer,
             reader,
@@ -112,7 +115,25 @@ impl<'a, R: Reader> Survey<'a, R> {
             translator.widen();
             return Self::with_reader(translator, inputs, survey.reader, observer);
         }
+        survey.follow_failing_helpers()?;
         Ok(survey)
+    }
+
+    /// Finds the macros and functions in headers that fail the build where they are used, and then those that use them.
+    fn follow_failing_helpers(&mut self) -> Result<()> {
+        let mut known = BTreeSet::new();
+        for _ in 0..MAX_HELPER_FILES {
+            let is_wanted = |file: &File| self.facts.may_have_failing_helpers(&file.name);
+            let found =
+                self.map_sources(is_wanted, |source| self.engine.failing_helpers(source, &self.facts))?;
+            let count = known.len();
+            known.extend(found.into_iter().flatten());
+            if known.len() == count {
+                break;
+            }
+            self.facts.set_failing_helpers(&known);
+        }
+        Ok(())
     }
 
     /// Whether a source would be warned about if its warps kept their 32 lanes.
@@ -120,17 +141,24 @@ impl<'a, R: Reader> Survey<'a, R> {
         let is_warned = |source: &Source| {
             self.translation(source).diagnostics.iter().any(|found| found.code == Code::WarpWidth)
         };
-        let sources =
-            self.files.iter().filter(|file| file.input.role == Role::Source && file.analysis.is_some());
-        let verdicts = parallel::map(sources.collect(), R::MOST_WITHOUT_THREADS, |file: &File| {
+        Ok(self.map_sources(|_| true, is_warned)?.contains(&true))
+    }
+
+    /// Looks at some of the sources between the two passes, reading again those that weren't kept.
+    fn map_sources<T: Send>(
+        &self,
+        is_wanted: impl Fn(&File) -> bool,
+        each: impl Fn(&Source) -> T + Sync + Send,
+    ) -> Result<Vec<T>> {
+        let is_source = |file: &&File| file.input.role == Role::Source && file.analysis.is_some();
+        let sources = self.files.iter().filter(is_source).filter(|file| is_wanted(file));
+        let results = parallel::map(sources.collect(), R::MOST_WITHOUT_THREADS, |file: &File| {
             match file.analysis.as_ref().and_then(|analysis| analysis.kept.as_deref()) {
-                Some(source) => Ok(is_warned(source)),
-                None => {
-                    Ok(self.reader.read(self.engine, file)?.is_some_and(|(source, _)| is_warned(&source)))
-                }
+                Some(source) => Ok(Some(each(source))),
+                None => Ok(self.reader.read(self.engine, file)?.map(|(source, _)| each(&source))),
             }
         });
-        verdicts.into_iter().try_fold(false, |any, verdict: Result<bool>| Ok(any | verdict?))
+        results.into_iter().filter_map(Result::transpose).collect()
     }
 
     /// The files beyond the inputs that the includes led to.

@@ -58,7 +58,8 @@ pub fn rank(diagnostic: &Diagnostic) -> u8 {
     match diagnostic.impact {
         Impact::Differs => 0,
         Impact::Blocks => 1,
-        Impact::Slows => 2,
-        Impact::Informs => 3,
+        Impact::BlocksIfUsed => 2,
+        Impact::Slows => 3,
+        Impact::Informs => 4,
     }
 }

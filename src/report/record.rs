@@ -30,6 +30,7 @@ pub fn serialize<S: Serializer>(diagnostics: &[Diagnostic], serializer: S) -> Re
             severity: diagnostic.severity().name(),
             impact: match diagnostic.impact {
                 Impact::Blocks => "blocks",
+                Impact::BlocksIfUsed => "blocks-if-used",
                 Impact::Differs => "differs",
                 Impact::Slows => "slows",
                 Impact::Informs => "informs",
@@ -53,6 +54,7 @@ pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Dia
         Ok(Diagnostic {
             code,
             impact: match &*record.impact {
+                "blocks-if-used" => Impact::BlocksIfUsed,
                 "differs" => Impact::Differs,
                 "slows" => Impact::Slows,
                 _ => code.impact(),

@@ -115,6 +115,7 @@ impl Scan<'_> {
         let headings = [
             (Impact::Differs, "May compute something else"),
             (Impact::Blocks, "Won't build"),
+            (Impact::BlocksIfUsed, "Won't build if it is used"),
             (Impact::Slows, "May be slower"),
         ];
         for (impact, heading) in headings {

@@ -30,7 +30,7 @@ impl Status {
     pub fn of(diagnostic: &Diagnostic) -> Self {
         match diagnostic.impact {
             Impact::Blocks => Self::Blocked,
-            Impact::Differs => Self::Review,
+            Impact::BlocksIfUsed | Impact::Differs => Self::Review,
             Impact::Slows | Impact::Informs => Self::Ready,
         }
     }
@@ -159,7 +159,9 @@ impl<'a> Statuses<'a> {
             }
             self.reasons[place].extend(is_new.then_some(Reason { site, status }));
             // What the compiler refused in one file's unit says nothing of the others that include that file.
-            if self.reasons[place].len() <= MOST_INHERITED && !site.is_compilers() {
+            // A file that uses a failing helper has a warning of its own.
+            let is_inherited = !site.is_compilers() && site.impact != Impact::BlocksIfUsed;
+            if self.reasons[place].len() <= MOST_INHERITED && is_inherited {
                 let above = includers[place].iter().filter(|(includer, is_certain)| {
                     (*is_certain || !blocks) && self.reasons[*includer].len() < MOST_INHERITED
                 });

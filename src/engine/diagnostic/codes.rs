@@ -7,6 +7,8 @@ use super::Severity;
 pub enum Impact {
     /// The output doesn't compile or link until a person acts.
     Blocks,
+    /// The same, but only if the function or the macro that holds it is used.
+    BlocksIfUsed,
     /// The output compiles, and may behave differently.
     Differs,
     /// The output is right, and may be slower.
@@ -78,7 +80,7 @@ impl Code {
 
     pub fn severity(self) -> Severity {
         match self.impact() {
-            Impact::Blocks | Impact::Differs => Severity::Warning,
+            Impact::Blocks | Impact::BlocksIfUsed | Impact::Differs => Severity::Warning,
             Impact::Slows | Impact::Informs => Severity::Note,
         }
     }

@@ -27,7 +27,7 @@ impl Severity {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Diagnostic {
     pub(crate) code: Code,
-    /// The code's own, except for a missing name that is only mentioned.
+    /// The code's own, except for a missing name that is only mentioned, and for code that nothing uses.
     pub(crate) impact: Impact,
     /// Relative to the root of the tree, with `/` between folders.
     pub(crate) file: String,

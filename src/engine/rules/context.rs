@@ -49,6 +49,7 @@ pub struct Context<'a> {
     pub libraries: LibrarySet,
     /// The keywords of the `asm` statements that have no translation, once a rule has asked.
     pub untranslatable_ptx: OnceCell<Vec<usize>>,
+    pub failing: super::unused_code::Failing<'a>,
     /// The branches that a rule has turned on or off: their ends and states, by their first tokens.
     switched: BTreeMap<usize, (usize, bool)>,
     changes: Vec<Recorded>,
@@ -78,6 +79,7 @@ impl<'a> Context<'a> {
             libraries: LibrarySet::default(),
             switched: BTreeMap::new(),
             untranslatable_ptx: OnceCell::new(),
+            failing: Default::default(),
             edits: Vec::new(),
             changes: Vec::new(),
             settled: 0,
@@ -220,6 +222,12 @@ impl<'a> Context<'a> {
                 && (code.impact() == Impact::Blocks || self.space(token) != Some(Space::Device)))
     }
 
+    /// Whether [`Self::report`] would keep a diagnostic at a token.
+    pub fn is_reportable(&self, code: Code, token: usize) -> bool {
+        self.matters(code, token)
+            && !self.source.controls.allows(code, self.lines().number(self.tokens.range(token).start))
+    }
+
     /// Reports a token, unless no AMD build compiles it or a comment allows the code there.
     pub fn report(&mut self, code: Code, token: usize, subject: &str, message: String, advice: &str) {
         if self.matters(code, token) {
@@ -234,11 +242,14 @@ impl<'a> Context<'a> {
         self.diagnostics[before..].iter_mut().for_each(|diagnostic| diagnostic.impact = impact);
     }
 
-    /// Lets the one warning with this advice say that the file doesn't build, as the use at `token` doesn't.
-    pub fn block_first(&mut self, code: Code, token: usize, advice: &str) {
-        if self.matters(code, token) && self.reported_once.insert((code, format!("blocks: {advice}"))) {
+    /// Gives the one warning with this advice the impact of the use at `token`, where that is worse.
+    pub fn worsen_first(&mut self, code: Code, token: usize, advice: &str, impact: Impact) {
+        if self.matters(code, token) && self.reported_once.insert((code, format!("{impact:?}: {advice}"))) {
             let shared = |found: &&mut Diagnostic| found.code == code && found.advice.starts_with(advice);
-            self.diagnostics.iter_mut().filter(shared).for_each(|found| found.impact = Impact::Blocks);
+            self.diagnostics
+                .iter_mut()
+                .filter(shared)
+                .for_each(|found| found.impact = found.impact.min(impact));
         }
     }
 

@@ -8,14 +8,18 @@ mod guards;
 mod hazards;
 mod header_order;
 mod prologue;
+mod unused_code;
+
+use std::collections::BTreeSet;
 
 use context::Context;
 
 use crate::engine::mapping::Mappings;
 use crate::engine::options::Options;
+use crate::engine::semantic::helpers::FailingHelper;
 use crate::engine::semantic::resolve::Semantics;
-use crate::engine::semantic::{FileFacts, ProjectFacts};
-use crate::engine::source::{Mark, Source};
+use crate::engine::semantic::{FileFacts, FileView, ProjectFacts};
+use crate::engine::source::Source;
 use crate::engine::syntax::Syntax;
 use crate::engine::translation::Translation;
 
@@ -74,6 +78,7 @@ const RULES: &[Rule] = &[
     (api::launch_bounds::apply, "convert its launch bounds"),
     (api::launches::apply, "translate its launch"),
     (api::ptx::apply, "translate its PTX"),
+    (unused_code::apply, "look for calls that ROCm lacks"),
     (header_order::apply, "order its headers"),
     (prologue::apply, "add the headers that it needs"),
 ];
@@ -87,15 +92,52 @@ pub fn run(source: &Source, project: &ProjectFacts, options: &Options, mappings:
             mappings,
         );
     };
+    with_context(source, file, options, mappings, |mut cx| {
+        apply_all(&mut cx);
+        cx.finish()
+    })
+}
+
+/// The file's helpers that fail the build of whatever uses them, given those that `file` knows of so far.
+pub fn failing_helpers(
+    source: &Source,
+    file: FileView<'_>,
+    options: &Options,
+    mappings: &Mappings,
+) -> BTreeSet<FailingHelper> {
+    with_context(source, file, options, mappings, |mut cx| {
+        let is_named = |other: &&FailingHelper| {
+            other.file != file.path()
+                && source.occurrences(&other.helper.name, 0..usize::MAX).next().is_some()
+        };
+        if file.own_traits().names_missing_function
+            || file.failing_helpers().iter().any(is_named)
+            || api::ptx::holds_untranslatable(&cx, 0..usize::MAX)
+        {
+            cx.untranslatable_ptx.take();
+            apply_all(&mut cx);
+        }
+        cx.failing.helpers
+    })
+}
+
+fn with_context<T>(
+    source: &Source,
+    file: FileView<'_>,
+    options: &Options,
+    mappings: &Mappings,
+    work: impl FnOnce(Context<'_>) -> T,
+) -> T {
     let is_qualifier_macro = |word: &[u8]| file.is_qualifier_macro(word);
     let syntax = Syntax::new(source).with_qualifier_macros(&is_qualifier_macro);
     let semantics = Semantics::new(source, &syntax, file, mappings);
-    let mut cx = Context::new(&semantics, options);
-    let names_warp_size = source.marked(Mark::HardwareWarpSize).next().is_some();
-    let hazards = if file.traits_around().uses_cuda || names_warp_size { hazards::RULES } else { &[] };
-    for (rule, task) in RULES.iter().chain(hazards) {
-        rule(&mut cx);
+    work(Context::new(&semantics, options))
+}
+
+fn apply_all(cx: &mut Context<'_>) {
+    let has_hazards = cx.file.traits_around().uses_cuda || cx.file.own_traits().names_hardware_warp_size;
+    for (rule, task) in RULES.iter().chain(if has_hazards { hazards::RULES } else { &[] }) {
+        rule(cx);
         cx.settle(task);
     }
-    cx.finish()
 }

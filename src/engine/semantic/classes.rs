@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::Pass;
 use super::index::{Fact, Name};
 use super::resolve::Semantics;
 use super::signatures::{argument_counts, signature};
@@ -33,6 +34,8 @@ pub struct Method {
     pub outer: Vec<Name>,
     pub signature: u64,
     pub parameter_count: usize,
+    /// The one pass that compiles its declaration, if only one does.
+    pub pass: Option<Pass>,
     /// The words before its name, among which are its qualifiers or the macros for them.
     pub qualifiers: Vec<Name>,
 }
@@ -84,7 +87,7 @@ impl Classes {
             for &at in overloads.filter(|_| !qualified.is_empty()) {
                 let declarator =
                     syntax.declaration_at(at).and_then(|member| member.declarators().first().copied());
-                let method = declarator.and_then(|declarator| Method::new(tokens, name, outer(), declarator));
+                let method = declarator.and_then(|declarator| Method::new(source, name, outer(), declarator));
                 classes
                     .methods
                     .extend(method.map(|method| Fact::named(source, at, method_word(tokens, at), method)));
@@ -123,17 +126,19 @@ pub fn method_word<'a>(tokens: Tokens<'a>, last: usize) -> &'a [u8] {
 
 impl Method {
     fn new<'a>(
-        tokens: Tokens<'a>,
+        source: &'a Source,
         class: &[u8],
         outer: Vec<Name>,
         declarator: Declarator<'a>,
     ) -> Option<Self> {
+        let tokens = source.tokens();
         let words = declarator.declaration.specifiers().map(|at| tokens.word(at));
         Some(Self {
             class: class.into(),
             outer,
             signature: signature(tokens, declarator),
             parameter_count: declarator.parameters()?.len(),
+            pass: Pass::only(source.conditions.reach(declarator.tokens().start)),
             qualifiers: words.filter(|word| !word.is_empty() && !is_keyword(word)).map(Name::from).collect(),
         })
     }

@@ -7,12 +7,12 @@ use rustc_hash::FxHashSet;
 
 use super::classes::Classes;
 use super::functions::{self, Declarations};
-use super::index::{Fact, Name};
+use super::index::Fact;
 use super::macros::Macros;
 use super::pastes::{self, Paste};
 use super::standard_names::{self, StandardName};
 use super::types::Types;
-use super::{Declared, Habit, declared, habits, helpers};
+use super::{Declared, Habit, declared, habits};
 use crate::engine::lex::Kind;
 use crate::engine::mapping::{LibraryId, LibrarySet, Mappings, is_vendor_name};
 use crate::engine::preprocess::{Include, Outline};
@@ -37,7 +37,6 @@ pub struct FileFacts {
     pub(super) members: Vec<Fact<()>>,
     pub(super) types: Types,
     pub(super) habits: Vec<Fact<Habit>>,
-    pub(super) missing_helpers: Vec<Fact<Name>>,
     /// Under the path of each include.
     pub(super) headers: Vec<Fact<()>>,
 }
@@ -79,6 +78,11 @@ pub struct Traits {
     pub names_c_bool: bool,
     /// Functions or templates differ only in handles that are one type in ROCm.
     pub overloads_on_handles: bool,
+    /// A function that ROCm lacks is named.
+    pub names_missing_function: bool,
+    pub has_asm: bool,
+    /// A name for the width of the hardware's wavefront is used, which even code without CUDA may do.
+    pub names_hardware_warp_size: bool,
 }
 
 impl Traits {
@@ -109,6 +113,9 @@ impl std::ops::BitOr for Traits {
             includes_stdbool_h: self.includes_stdbool_h | other.includes_stdbool_h,
             names_c_bool: self.names_c_bool | other.names_c_bool,
             overloads_on_handles: self.overloads_on_handles | other.overloads_on_handles,
+            names_missing_function: self.names_missing_function | other.names_missing_function,
+            has_asm: self.has_asm | other.has_asm,
+            names_hardware_warp_size: self.names_hardware_warp_size | other.names_hardware_warp_size,
         }
     }
 }
@@ -150,22 +157,18 @@ impl FileFacts {
                 .iter()
                 .map(|one| Fact::named(source, one.token, one.path.as_bytes(), ()))
                 .collect(),
-            missing_helpers: Vec::new(),
             outline: source.conditions.outline.clone(),
             wanted_headers: BTreeSet::new(),
         };
         facts.traits.declares_api = facts.declared.iter().any(|found| found.value.is_beside_api);
         facts.traits.overloads_on_handles = functions::overloads_on_handles(source, &syntax);
-        let missing = facts.note_names(source, mappings);
-        facts.missing_helpers = helpers::survey(source, &syntax, &missing);
+        facts.note_names(source, mappings);
         facts.traits.expects_toolkit |=
             facts.traits.uses_cuda && tree_path::has_extension(source.path(), &["cuh"]);
         facts
     }
 
-    /// Gives the functions among them that ROCm lacks.
-    fn note_names<'a>(&mut self, source: &'a Source, mappings: &Mappings) -> Vec<&'a [u8]> {
-        let mut missing_functions = Vec::new();
+    fn note_names(&mut self, source: &Source, mappings: &Mappings) {
         let tokens = source.tokens();
         let mut seen = FxHashSet::default();
         let own: FxHashSet<_> = source.bindings.iter().map(|found| tokens.word(found.token)).collect();
@@ -177,7 +180,7 @@ impl FileFacts {
             let word = tokens.word(site.token);
             if let Some(missing) = entry.missing(word) {
                 self.wanted_headers.insert(missing.header);
-                missing_functions.extend(missing.is_function.then_some(word));
+                self.traits.names_missing_function |= missing.is_function;
             }
             let Some(target) = entry.target() else { continue };
             let is_plain_word = !is_vendor_name(word)
@@ -195,7 +198,6 @@ impl FileFacts {
         if source.marked(Mark::Asm).next().is_some() {
             self.wanted_headers.extend(crate::engine::compat::find("hipify/ptx.h"));
         }
-        missing_functions
     }
 }
 
@@ -207,6 +209,8 @@ fn traits(source: &Source) -> Traits {
     Traits {
         hides_device_code: source.marked(Mark::DeviceQualifier).any(|at| tokens.in_directive(at)),
         looks_up_names: source.marked(Mark::Lookup).next().is_some(),
+        has_asm: source.marked(Mark::Asm).next().is_some(),
+        names_hardware_warp_size: source.marked(Mark::HardwareWarpSize).next().is_some(),
         has_c_unit: tree_path::has_extension(source.path(), &["c"]),
         includes_stdbool_h: includes(["stdbool.h", "cstdbool"]),
         names_c_bool: source.marked(Mark::CBool).next().is_some(),

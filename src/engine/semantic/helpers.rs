@@ -1,75 +1,169 @@
-//! The macros, inline functions and templates that call a function which ROCm lacks. A compiler makes no code for
-//! them until they are used, so the build fails only then.
+//! Code that a translation unit may never use: macros, templates, and inline, `static` and `__device__` functions.
+//! A compiler makes nothing of such a helper until it is used, so a missing function or PTX instruction in it
+//! fails the build only then.
 
-use super::index::{Fact, Name};
-use crate::engine::source::Source;
-use crate::engine::syntax::{Function, ScopeKind, Syntax};
+use rustc_hash::FxHashSet;
 
-/// Past so many uses of the helpers around one call, some use is taken to be compiled.
-const MAX_USES: usize = 32;
+use super::Space;
+use super::index::Name;
+use super::resolve::Semantics;
+use crate::engine::diagnostic::Code;
+use crate::engine::lex::{Kind, back};
+use crate::engine::syntax::{Function, Place, ScopeKind};
 
-/// The names of the helpers that lead to the call at a token, in this file. `None` if the file's own code needs the call.
-pub fn leading_to<'a>(source: &Source, syntax: &'a Syntax<'a>, call: usize) -> Option<Vec<usize>> {
-    let tokens = source.tokens();
-    let (mut helpers, mut uses) = (Vec::new(), vec![call]);
-    for _ in 0..MAX_USES {
-        let Some(at) = uses.pop() else { return Some(helpers) };
-        let is_tested = tokens.in_directive(at) && source.macro_of(at).is_none();
-        if is_tested || !source.conditions.reach(at).is_live || is_unevaluated(syntax, at) {
-            continue;
+/// Past so many uses of the helpers around one token, some use is taken to be compiled.
+const MAX_USES: usize = 256;
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Helper {
+    pub name: Name,
+    pub form: Form,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Form {
+    Macro,
+    Function,
+    /// With the name of its class.
+    Method(Name),
+    /// It stands for its constructors, operators and virtual methods, which are used without their names.
+    Class,
+}
+
+/// A helper that fails the build of whatever uses it.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FailingHelper {
+    pub helper: Helper,
+    /// The file that defines it, and the code of the warning there.
+    pub file: String,
+    pub code: Code,
+    /// Other functions have its name, or that of one that it calls, so a use may mean one of those.
+    pub is_overloaded: bool,
+}
+
+impl<'a> Semantics<'a> {
+    /// The innermost helper that holds a token.
+    pub fn helper_around(&self, at: usize) -> Option<Helper> {
+        let (tokens, syntax) = (self.tokens, self.syntax);
+        let named = |name: usize, form| Helper { name: tokens.word(name).into(), form };
+        if let Some(definition) = self.source.macro_of(at) {
+            return Some(named(definition.name, Form::Macro));
         }
-        let helper = syntax.quietly(|| holder(source, syntax, at))?;
-        if helpers.iter().all(|&known| tokens.word(known) != tokens.word(helper)) {
-            helpers.push(helper);
-            let is_use = |&other: &usize| other != helper && tokens.word_before(other) != b"define";
-            uses.extend(source.occurrences(tokens.word(helper), 0..usize::MAX).filter(is_use).take(MAX_USES));
+        syntax.quietly(|| {
+            let scopes: Vec<_> = syntax.scopes(at).collect();
+            let outer = scopes.iter().rev().take_while(|scope| scope.kind != ScopeKind::Function);
+            let class = outer.filter(|scope| scope.kind == ScopeKind::Class).last();
+            let Some(function) = syntax.functions_around(at).last().filter(|found| !found.is_lambda) else {
+                return Some(named(class?.name?, Form::Class));
+            };
+            if class.is_none() && !self.is_compiled_on_use(function) {
+                return None;
+            }
+            let name = function.declarator()?.name()?;
+            let owner = class.map_or_else(|| function.qualifier(), |class| class.name);
+            let is_called_unnamed = tokens.kind(name) != Kind::Word
+                || owner.is_some_and(|owner| tokens.word(owner) == tokens.word(name))
+                || self.says(function, &[b"operator", b"virtual", b"override", b"final"]);
+            match (owner, is_called_unnamed) {
+                (_, true) => Some(named(owner?, Form::Class)),
+                (Some(owner), false) => Some(named(name, Form::Method(tokens.word(owner).into()))),
+                (None, false) => Some(named(name, Form::Function)),
+            }
+        })
+    }
+
+    fn says(&self, function: Function<'a>, wanted: &[&[u8]]) -> bool {
+        function.header_words().any(|word| wanted.iter().any(|wanted| self.means(word, wanted)))
+    }
+
+    fn is_compiled_on_use(&self, function: Function<'a>) -> bool {
+        let (tokens, start) = (self.tokens, function.tokens().start);
+        if tokens.word(start) == b"template" && !tokens.is_punct(start + 2, b'>') {
+            return true;
         }
+        let is_in_unnamed_namespace = || {
+            self.syntax.scopes(start).any(|scope| scope.kind == ScopeKind::Namespace && scope.name.is_none())
+        };
+        !self.is_kernel(function)
+            && (self.says(function, &[b"inline", b"__inline__", b"__forceinline__", b"constexpr", b"static"])
+                || self.space_of(function.header_words()) == Space::Device
+                || is_in_unnamed_namespace())
     }
-    None
-}
 
-/// Whether a token is the name that a macro's definition or a declaration outside all functions gives.
-pub fn is_declared_at<'a>(source: &Source, syntax: &'a Syntax<'a>, at: usize) -> bool {
-    let declares = || syntax.declaration_at(at)?.declarators().first()?.name();
-    source.tokens().word_before(at) == b"define"
-        || (syntax.function_at(at).is_none() && syntax.quietly(declares) == Some(at))
-}
-
-/// The helpers that lead to any of these functions, all under one key.
-pub(super) fn survey<'a>(source: &Source, syntax: &'a Syntax<'a>, functions: &[&[u8]]) -> Vec<Fact<Name>> {
-    let calls = functions.iter().flat_map(|name| source.occurrences(name, 0..usize::MAX));
-    let mut helpers: Vec<_> = calls.filter_map(|at| leading_to(source, syntax, at)).flatten().collect();
-    helpers.sort_unstable();
-    helpers.dedup();
-    helpers.into_iter().map(|at| Fact::named(source, at, b"", source.tokens().word(at).into())).collect()
-}
-
-fn is_unevaluated<'a>(syntax: &'a Syntax<'a>, at: usize) -> bool {
-    syntax.quietly(|| syntax.expression_at(at)).is_some_and(|found| !found.is_evaluated())
-}
-
-/// The name of the helper that holds a token.
-fn holder<'a>(source: &Source, syntax: &'a Syntax<'a>, at: usize) -> Option<usize> {
-    match source.macro_of(at) {
-        Some(definition) => Some(definition.name),
-        None => syntax
-            .functions_around(at)
-            .last()
-            .filter(|&it| is_inline(source, syntax, it))?
-            .declarator()?
-            .name(),
+    /// A helper and those of the file that use it, directly or not. `None` if code that is always compiled uses one.
+    pub fn with_users(&self, helper: Helper, is_live: impl Fn(usize) -> bool) -> Option<Vec<Helper>> {
+        let (mut helpers, mut seen) = (vec![helper.clone()], FxHashSet::from_iter([helper]));
+        let (mut next, mut count) = (0, 0);
+        while let Some(helper) = helpers.get(next).cloned() {
+            for at in self.uses_of_helper(&helper).filter(|&at| is_live(at)) {
+                count += 1;
+                let user = self.helper_around(at).filter(|_| count <= MAX_USES)?;
+                helpers.extend(seen.insert(user.clone()).then_some(user));
+            }
+            next += 1;
+        }
+        Some(helpers)
     }
-}
 
-/// gcc compiles an unused `static` function unless it optimizes, so that word doesn't count. Methods and operators
-/// are left out, because they are also called without their names.
-fn is_inline<'a>(source: &Source, syntax: &'a Syntax<'a>, function: Function<'a>) -> bool {
-    let (tokens, start) = (source.tokens(), function.tokens().start);
-    let has = |wanted: &[&[u8]]| function.header_words().any(|word| wanted.contains(&word));
-    let is_template = tokens.word(start) == b"template" && !tokens.is_punct(start + 2, b'>');
-    let is_method =
-        syntax.scopes(start).any(|scope| scope.kind == ScopeKind::Class) || function.qualifier().is_some();
-    (is_template || has(&[b"inline", b"__inline__", b"__forceinline__"]))
-        && !is_method
-        && !has(&[b"operator"])
+    /// The tokens that may have a helper compiled.
+    pub fn uses_of_helper<'h>(&'h self, helper: &'h Helper) -> impl Iterator<Item = usize> + use<'a, 'h> {
+        let tokens = self.tokens;
+        let class = if let Form::Method(class) = &helper.form { &**class } else { b"" };
+        let instantiations =
+            self.source.occurrences(class, 0..usize::MAX).filter(|&at| self.is_explicitly_instantiated(at));
+        let is_use = move |&at: &usize| match helper.form {
+            _ if tokens.in_directive(at) && self.source.macro_of(at).is_none_or(|it| it.name == at) => false,
+            Form::Macro => true,
+            Form::Class => {
+                let is_head = matches!(tokens.word_before(at), b"class" | b"struct" | b"union")
+                    && tokens.kind(at + 1) != Kind::Word;
+                let makes_no_object = is_head || matches!(tokens.kind(at + 1), Kind::Punct(b'*' | b'&'));
+                !makes_no_object || self.is_explicitly_instantiated(at)
+            }
+            Form::Function => !tokens.is_member_access(at) && self.is_function_used(at),
+            Form::Method(_) => {
+                let may_be_call = tokens.is_called(at) || tokens.is_punct(at + 1, b'<');
+                (may_be_call || tokens.kind_before(at) == Kind::Scope) && self.is_function_used(at)
+            }
+        };
+        self.source.occurrences(&helper.name, 0..usize::MAX).filter(is_use).chain(instantiations)
+    }
+
+    fn is_function_used(&self, at: usize) -> bool {
+        let syntax = self.syntax;
+        syntax.quietly(|| {
+            if syntax.function_at(at).is_none() && !self.tokens.in_directive(at) {
+                let is_declared = syntax.declarator_at(at).is_some()
+                    || self.tokens.word(syntax.statement_start(at)) == b"using";
+                if is_declared {
+                    return self.is_explicitly_instantiated(at);
+                }
+            }
+            let is_local = || self.binding_of(at).is_some_and(|found| matches!(found.place, Place::Local(_)));
+            (self.tokens.is_member_access(at) || !is_local())
+                && syntax.expression_at(at).is_none_or(|found| found.is_evaluated())
+        })
+    }
+
+    /// `template void f<int>();` or `template class Box<int>;`
+    fn is_explicitly_instantiated(&self, name: usize) -> bool {
+        let start = self.syntax.statement_start(name);
+        self.tokens.word(start) == b"template"
+            && !self.tokens.is_punct(start + 1, b'<')
+            && !matches!(self.tokens.kind(back(start, 1)), Kind::Scope | Kind::Arrow | Kind::Punct(b'.'))
+    }
+
+    /// How many functions or macros the file defines under a helper's name, in code that may be compiled.
+    pub fn definitions_of_helper(&self, helper: &Helper, is_live: impl Fn(usize) -> bool) -> usize {
+        let defines = |&at: &usize| match helper.form {
+            Form::Class => false,
+            Form::Macro => self.tokens.word_before(at) == b"define",
+            _ => self.syntax.quietly(|| {
+                self.syntax.function_at(at).is_none()
+                    && self.syntax.declarator_at(at).is_some_and(|found| found.declaration.body().is_some())
+            }),
+        };
+        let names = self.source.occurrences(&helper.name, 0..usize::MAX);
+        names.filter(|&at| is_live(at)).take(MAX_USES).filter(defines).count()
+    }
 }

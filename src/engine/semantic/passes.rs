@@ -8,7 +8,7 @@ use crate::engine::preprocess::{Macro, Reach};
 use crate::engine::source::Source;
 use crate::engine::syntax::is_keyword;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Pass {
     Device,
     Host,

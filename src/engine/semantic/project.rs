@@ -3,9 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::Hash;
 
+use xxhash_rust::xxh3::xxh3_64;
+
 use super::classes::{Construction, Method};
 use super::file::{FileFacts, IncludeFact, NamespaceUse, Traits};
 use super::functions::Declarations;
+use super::helpers::FailingHelper;
 use super::include_graph::{IncludeGraph, Towards};
 use super::index::{Fact, Index, Name};
 use super::pastes::{Paste, Pasting};
@@ -56,7 +59,7 @@ pub(super) struct NamedFacts {
     pub typed: Index<Typed>,
     pub type_aliases: Index<(Name, Name)>,
     pub habits: Index<Habit>,
-    pub missing_helpers: Index<Name>,
+    pub failing_helpers: Index<FailingHelper>,
     pub headers: Index<()>,
 }
 
@@ -113,6 +116,26 @@ impl ProjectFacts {
         self.compat_folders = folders;
     }
 
+    /// Whether a file may define further helpers that fail the build of the files which include it.
+    pub fn may_have_failing_helpers(&self, path: &str) -> bool {
+        self.view(path).is_some_and(|file| {
+            let Traits { names_missing_function, has_asm, .. } = file.own_traits();
+            let is_first_round = self.named.failing_helpers.is_empty();
+            file.is_included()
+                && if is_first_round {
+                    names_missing_function || has_asm
+                } else {
+                    !file.failing_helpers().is_empty()
+                }
+        })
+    }
+
+    pub fn set_failing_helpers(&mut self, helpers: &BTreeSet<FailingHelper>) {
+        let fact =
+            |helper: &FailingHelper| Some((xxh3_64(b""), self.view(&helper.file)?.file, helper.clone()));
+        self.named.failing_helpers = Index::new(helpers.iter().filter_map(fact).collect(), &self.units);
+    }
+
     /// `None` for a file that wasn't surveyed.
     pub(crate) fn view(&self, path: &str) -> Option<FileView<'_>> {
         let file = self.files.binary_search_by(|file| file.path.as_str().cmp(path)).ok()?;
@@ -151,7 +174,7 @@ impl Linker<'_> {
             typed: self.live(|file| &mut file.types.typed),
             type_aliases: self.live(|file| &mut file.types.aliases),
             habits: self.live(|file| &mut file.habits),
-            missing_helpers: self.live(|file| &mut file.missing_helpers),
+            failing_helpers: Index::new(Vec::new(), self.units),
             headers: self.live(|file| &mut file.headers),
         }
     }

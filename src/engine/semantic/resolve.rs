@@ -160,7 +160,12 @@ impl<'a> Semantics<'a> {
             return (!is_hidden).then_some(Meaning::Namespace(entry));
         }
         let says_more = entry.action.is_some() || entry.namespace.is_none();
-        (says_more && !self.is_own(at, &word.own, &entry)).then_some(Meaning::Name(entry))
+        let is_own = || self.is_own(at, &word.own, &entry);
+        // Where the word keeps its spelling either way, code that can't be read loses nothing.
+        let is_own = || {
+            if only_brings_header(&entry, tokens.word(at)) { self.syntax.quietly(is_own) } else { is_own() }
+        };
+        (says_more && !is_own()).then_some(Meaning::Name(entry))
     }
 
     fn word(&self, site: Site) -> Rc<Word<'a>> {

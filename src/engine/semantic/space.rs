@@ -1,9 +1,9 @@
 //! Whether code runs on the host or on the device. Macros that stand for the qualifiers are seen through.
 
-use super::FileView;
 use super::classes::{Method, method_word};
 use super::resolve::Semantics;
 use super::signatures::signature;
+use super::{FileView, Pass};
 use crate::engine::lex::Kind;
 use crate::engine::source::Mark;
 use crate::engine::syntax::{Declarator, Function, is_decoration};
@@ -116,6 +116,9 @@ impl<'a> Semantics<'a> {
         let (own, count) = (signature(tokens, method), method.parameters()?.len());
         let mut overloads = self.file.methods(word);
         overloads.retain(|other| *other.class == *class && other.parameter_count == count);
+        // Each pass may declare the method for its own side.
+        let pass = Pass::only(self.source.conditions.reach(name));
+        overloads.retain(|other| pass.zip(other.pass).is_none_or(|(own, other)| own == other));
         // Another namespace may have a class of the same name.
         let written = tokens
             .outermost(method.qualified_name().start..method.qualifier()?)

@@ -8,6 +8,21 @@ const WAVEFRONT: i64 = 64;
 /// How many calls and variables are followed. Past that, threads are taken to differ.
 const MAX_STEPS: usize = 32;
 
+/// A search for a value that differs among so many neighbouring threads.
+struct Search<'a> {
+    lanes: i64,
+    /// Only arithmetic on a thread's index counts, and not what memory, a function or an unseen caller gives.
+    is_strict: bool,
+    /// The variables that were followed.
+    seen: Vec<Declarator<'a>>,
+}
+
+impl Search<'_> {
+    fn among(lanes: i64) -> Self {
+        Self { lanes, is_strict: false, seen: Vec::new() }
+    }
+}
+
 impl<'a> Semantics<'a> {
     /// The value of an expression in one thread of the first block, which is one-dimensional.
     /// `is_thread` picks the parameters that hold the thread's number.
@@ -54,12 +69,18 @@ impl<'a> Semantics<'a> {
 
     /// Whether an expression may differ between the lanes of a warp.
     pub fn differs_in_warp(&self, expression: Expr<'a>) -> bool {
-        self.syntax.quietly(|| self.differs(expression, WARP, &mut Vec::new()))
+        self.syntax.quietly(|| self.differs(expression, &mut Search::among(WARP)))
     }
 
     /// The same for the 64 lanes of a wavefront, whose two warps may each have a row of the block.
     pub fn differs_in_wavefront(&self, expression: Expr<'a>) -> bool {
-        self.syntax.quietly(|| self.differs(expression, WAVEFRONT, &mut Vec::new()))
+        self.syntax.quietly(|| self.differs(expression, &mut Search::among(WAVEFRONT)))
+    }
+
+    /// Whether it does so by arithmetic on a thread's index.
+    pub fn plainly_differs_in_wavefront(&self, expression: Expr<'a>) -> bool {
+        self.syntax
+            .quietly(|| self.differs(expression, &mut Search { is_strict: true, ..Search::among(WAVEFRONT) }))
     }
 
     /// The least and the greatest value of an expression among the lanes of the first warp.
@@ -70,8 +91,8 @@ impl<'a> Semantics<'a> {
         })
     }
 
-    /// `seen` has the variables that were followed.
-    fn differs(&self, expression: Expr<'a>, lanes: i64, seen: &mut Vec<Declarator<'a>>) -> bool {
+    fn differs(&self, expression: Expr<'a>, search: &mut Search<'a>) -> bool {
+        let lanes = search.lanes;
         let value = |thread| self.value_in_thread(expression, thread, &|_| false);
         let is_row = |part: Expr<'a>| {
             matches!(part.kind(), ExprKind::Member { object, member, .. }
@@ -88,7 +109,7 @@ impl<'a> Semantics<'a> {
         }
         match expression.kind() {
             ExprKind::Name(name) => {
-                self.variable(name).is_some_and(|variable| self.variable_differs(variable, lanes, seen))
+                self.variable(name).is_some_and(|variable| self.variable_differs(variable, search))
             }
             // A vote or a broadcast gives every lane the same.
             ExprKind::Call { .. }
@@ -96,23 +117,31 @@ impl<'a> Semantics<'a> {
             {
                 false
             }
+            ExprKind::Call { .. } | ExprKind::Subscript { .. }
+                if search.is_strict
+                    && expression
+                        .callee_name()
+                        .is_none_or(|name| self.tokens.word(name) != b"__shfl_sync") =>
+            {
+                false
+            }
             // A thread's number, divided by a width that isn't known, is a warp's.
             ExprKind::Binary { operator: b"/" | b">>", right, .. }
                 if lanes == WARP && self.constant(right).is_none() =>
             {
-                self.differs(right, lanes, seen)
+                self.differs(right, search)
             }
-            _ => expression.operands().into_iter().any(|operand| self.differs(operand, lanes, seen)),
+            _ => expression.operands().into_iter().any(|operand| self.differs(operand, search)),
         }
     }
 
-    fn variable_differs(&self, variable: Declarator<'a>, lanes: i64, seen: &mut Vec<Declarator<'a>>) -> bool {
-        if seen.contains(&variable) || !self.is_private(variable) {
+    fn variable_differs(&self, variable: Declarator<'a>, search: &mut Search<'a>) -> bool {
+        if search.seen.contains(&variable) || !self.is_private(variable) {
             return false;
         }
-        seen.push(variable);
-        if seen.len() > MAX_STEPS
-            || self.values(variable).iter().any(|&value| self.differs(value, lanes, seen))
+        search.seen.push(variable);
+        if search.seen.len() > MAX_STEPS
+            || self.values(variable).iter().any(|&value| self.differs(value, search))
         {
             return true;
         }
@@ -136,9 +165,9 @@ impl<'a> Semantics<'a> {
             .peekable();
         // With no caller in sight, a number may be a lane's.
         if arguments.peek().is_none() {
-            self.may_be_thread(variable)
+            !search.is_strict && self.may_be_thread(variable)
         } else {
-            arguments.any(|argument| self.differs(argument, lanes, seen))
+            arguments.any(|argument| self.differs(argument, search))
         }
     }
 
@@ -181,7 +210,7 @@ impl<'a> Semantics<'a> {
             let function =
                 found.declaration.owner().and_then(|owner| self.syntax.function_with_body(owner.body()?));
             function.is_some_and(|function| self.calls(function).next().is_some())
-                && self.variable_differs(found, WARP, &mut Vec::new())
+                && self.variable_differs(found, &mut Search::among(WARP))
         };
         let may_pass = |&thread: &i64| {
             self.value_in_thread(condition, thread, &is_thread).is_none_or(|value| (value != 0) == outcome)

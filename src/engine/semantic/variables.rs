@@ -24,22 +24,20 @@ impl<'a> Semantics<'a> {
         let holds = |local: &&Binding| matches!(&local.place, Place::Local(range) if range.contains(&name));
         // Each branch of an `#if` may declare the name, and a use that is compiled means one that is compiled.
         let is_live = |at: usize| self.file.settle(self.source.conditions.reach(at)).is_live;
-        let mut in_scope = before.filter(holds);
-        let nearest = in_scope.next();
-        let found = match nearest {
-            Some(local) if !is_live(local.token) && is_live(name) => {
-                in_scope.find(|other| is_live(other.token)).or(nearest)
+        let first_compiled = |all: &mut dyn Iterator<Item = &Binding>| match all.next()? {
+            first if !is_live(first.token) && is_live(name) => {
+                all.filter(|other| is_live(other.token)).chain([first]).next().cloned()
             }
-            _ => nearest,
-        }
-        .cloned();
-        found
+            first => Some(first.clone()),
+        };
+        first_compiled(&mut before.filter(holds))
             .or_else(|| self.class_around(name).and_then(|class| self.member_binding(Some(class), word)))
             .or_else(|| {
                 let all = self.bindings(word, None);
-                let mut free =
-                    all.iter().take(MAX_SHADOWED).filter(|found| !matches!(found.place, Place::Member(_)));
-                free.find(|found| found.entity != Entity::Macro).cloned()
+                let is_free = |found: &&Binding| {
+                    !matches!(found.place, Place::Member(_)) && found.entity != Entity::Macro
+                };
+                first_compiled(&mut all.iter().take(MAX_SHADOWED).filter(is_free))
             })
     }
 

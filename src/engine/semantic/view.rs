@@ -5,6 +5,7 @@ use std::hash::Hash;
 
 use super::classes::{Construction, Method};
 use super::functions::Declarations;
+use super::helpers::FailingHelper;
 use super::include_graph::Towards;
 use super::index::Index;
 use super::pastes::Paste;
@@ -177,9 +178,8 @@ impl<'a> FileView<'a> {
             .collect()
     }
 
-    /// The macros and inline functions that lead to a function which ROCm lacks.
-    pub fn missing_helpers(self) -> Vec<&'a [u8]> {
-        self.find(|named| &named.missing_helpers, b"").into_iter().map(|name| &**name).collect()
+    pub fn failing_helpers(self) -> Vec<&'a FailingHelper> {
+        self.find(|named| &named.failing_helpers, b"")
     }
 
     pub fn has_habit(self, function: &[u8], habit: Habit) -> bool {

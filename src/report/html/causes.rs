@@ -16,9 +16,10 @@ const MOST_SITES: usize = 30;
 const MOST_SUBJECTS: usize = 3;
 
 /// Each impact's heading, and how many of its causes are in view.
-const SECTIONS: [(Impact, &str, usize); 4] = [
+const SECTIONS: [(Impact, &str, usize); 5] = [
     (Impact::Differs, "May behave differently", 4),
     (Impact::Blocks, "Won't build", 4),
+    (Impact::BlocksIfUsed, "Won't build if it is used", 2),
     (Impact::Slows, "May be slower", 1),
     (Impact::Informs, "Good to know", 1),
 ];

@@ -101,7 +101,17 @@ fn retire_driver_overloads(cx: &mut Context<'_>) {
         let spelling = cx.spelling(name);
         let message = format!("calls of this `{spelling}` go to its overload for `cudaError_t`");
         let advice = "HIP has one status type for the driver and the runtime; check that the two do the same";
-        cx.report(Code::BehavesDifferently, name, &spelling, message, advice);
+        // One that returns a C string spells the status out, as the other does.
+        let gives_text =
+            found.type_name().and_then(|written| written.name()).is_some_and(|at| tokens.word(at) == b"char")
+                && tokens.is_punct(found.qualified_name().start.wrapping_sub(1), b'*');
+        cx.report(
+            if gives_text { Code::PortingNote } else { Code::BehavesDifferently },
+            name,
+            &spelling,
+            message,
+            advice,
+        );
     }
 }
 

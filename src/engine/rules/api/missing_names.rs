@@ -7,8 +7,8 @@
 use crate::engine::diagnostic::{Code, Impact};
 use crate::engine::mapping::{Entry, Missing};
 use crate::engine::preprocess::directive_name;
-use crate::engine::rules::Context;
-use crate::engine::semantic::helpers;
+use crate::engine::rules::{Context, unused_code};
+use crate::engine::syntax::{Expr, Place};
 use crate::engine::translation::ChangeKind;
 use crate::engine::version::Version;
 
@@ -30,10 +30,17 @@ pub fn translate(cx: &mut Context<'_>, at: usize, name: &str, entry: &Entry<'_>,
         cx.need_header(missing.header);
         cx.rename(at, missing.target, ChangeKind::Name, Some(entry.library));
     }
-    let is_idle = || {
-        missing.is_some_and(|it| it.is_function) && helpers::leading_to(cx.source, cx.syntax, at).is_some()
+    let is_evaluated = || cx.syntax.quietly(|| cx.syntax.expression_at(at)).is_none_or(Expr::is_evaluated);
+    let is_function = missing.is_some_and(|missing| missing.is_function);
+    if is_function && is_own_pointer(cx, at) {
+        return;
+    }
+    let mut impact = match is_function {
+        _ if is_tested => Impact::Differs,
+        true if is_evaluated() => unused_code::impact(cx, Code::UnsupportedName, at),
+        true => Impact::Differs,
+        false => impact(missing),
     };
-    let mut impact = if is_tested || is_idle() { Impact::Differs } else { impact(missing) };
     if cx.mappings.library(entry.library).id == "libcudacxx" && !entry.is_users {
         cx.need_header("hipify/libcudacxx/amd.h");
         if cx.options.rocm >= FIRST_WITH_LIBHIPCXX {
@@ -41,6 +48,15 @@ pub fn translate(cx: &mut Context<'_>, at: usize, name: &str, entry: &Entry<'_>,
         }
     }
     report(cx, at, name, entry, advice, impact);
+}
+
+/// A member in the project's table of function pointers, such as `int (*cuInit)(unsigned)`, or a use of one.
+fn is_own_pointer(cx: &Context<'_>, at: usize) -> bool {
+    let declares_member = || {
+        matches!(cx.syntax.place(at), Place::Member(_))
+            && cx.syntax.declarator_at(at).is_some_and(|found| found.indirections() > 0)
+    };
+    cx.tokens.is_member_access(at) || cx.syntax.quietly(declares_member)
 }
 
 /// For a name that the macro at `at` builds with `##`.
@@ -68,9 +84,7 @@ fn report(cx: &mut Context<'_>, at: usize, name: &str, entry: &Entry<'_>, advice
         if let Some(shared) = cx.mappings.feature_advice(advice) {
             let message = format!("`{name}` is part of {advice}, which ROCm lacks");
             cx.report_first(Code::UnsupportedName, at, advice, name, message, &with_release(shared));
-            if impact == Impact::Blocks {
-                cx.block_first(Code::UnsupportedName, at, shared);
-            }
+            cx.worsen_first(Code::UnsupportedName, at, shared, impact);
             return;
         }
         let library = cx.mappings.library(entry.library);

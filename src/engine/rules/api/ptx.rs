@@ -10,7 +10,7 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use crate::engine::ptx::{self, Finding, Outcome, Surroundings};
-use crate::engine::rules::Context;
+use crate::engine::rules::{Context, unused_code};
 use crate::engine::semantic::Space;
 use crate::engine::source::Mark;
 use crate::engine::translation::ChangeKind;
@@ -36,7 +36,10 @@ pub fn apply(cx: &mut Context<'_>) {
             } else if reported.len() < MOST_FAILURES && reported.insert(message) {
                 let is_spelled = cx.source.text()[*place..].starts_with(subject.as_bytes());
                 let end = place + if is_spelled { subject.len() } else { 1 };
-                cx.report_bytes(*code, *place..end, subject, message.clone(), advice);
+                let impact = unused_code::impact(cx, *code, keyword);
+                cx.with_impact(impact, |cx| {
+                    cx.report_bytes(*code, *place..end, subject, message.clone(), advice)
+                });
             }
         }
     }

@@ -12,10 +12,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::engine::diagnostic::Code;
 use crate::engine::rules::Context;
 use crate::engine::source::Mark;
-use crate::engine::syntax::{Declarator, Expr, ExprKind, StmtKind};
+use crate::engine::syntax::{Declarator, Expr, ExprKind, Stmt, StmtKind};
 
 /// What gfx90a, gfx942, gfx950, gfx1030, gfx1100 and gfx1200 report.
 const AMD_CAPABILITIES: [(i64, i64); 6] = [(9, 0), (9, 4), (9, 5), (10, 3), (11, 0), (12, 0)];
+
+/// How many statements around a test are looked at.
+const MAX_BRANCHES: usize = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Number {
@@ -37,7 +40,7 @@ type Reads<'a> = FxHashMap<usize, (Expr<'a>, Number)>;
 pub fn apply<'a>(cx: &mut Context<'a>) {
     let reads = find_reads(cx);
     let judged = |(&at, &(read, number)): (&usize, &(Expr<'a>, Number))| {
-        let verdict = judge(cx, &reads, read, number)?;
+        let verdict = judge(cx, &reads, read, number).filter(|_| !is_for_other_gpus(cx, &reads, read))?;
         Some((read.statement().map_or(at, |statement| statement.tokens().start), number, verdict, at))
     };
     let mut verdicts: Vec<_> = reads.iter().filter_map(judged).collect();
@@ -150,10 +153,7 @@ fn judge<'a>(cx: &Context<'a>, reads: &Reads<'a>, read: Expr<'a>, number: Number
         kind => matches!(kind, ExprKind::Parenthesized(_) | ExprKind::Cast { .. }),
     };
     let whole = std::iter::successors(Some(read), |inner| inner.parent().filter(is_arithmetic)).last()?;
-    let user = whole.parent();
-    if let Some((test, ExprKind::Binary { operator: b"<" | b"<=" | b">" | b">=" | b"==" | b"!=", .. })) =
-        user.map(|user| (user, user.kind()))
-    {
+    if let Some(test) = whole.parent().filter(|&user| is_comparison(user)) {
         // The whole condition is tried where it has nothing but these numbers and constants.
         let is_logic = |outer: &Expr<'a>| {
             matches!(
@@ -189,7 +189,52 @@ fn judge<'a>(cx: &Context<'a>, reads: &Reads<'a>, read: Expr<'a>, number: Number
         whole.parts().any(is_minor)
             || value((2, 0)).zip(value((1, 0))).is_some_and(|(two, one)| two.saturating_sub(one) >= 10)
     };
-    (number == Number::Major && (is_paired || is_switched() || is_combined())).then_some(Verdict::Computed)
+    if number != Number::Major || !(is_paired || is_switched() || is_combined()) {
+        return None;
+    }
+    // A local that only holds the result is judged by what is done with it.
+    let is_fixed = |&variable: &Declarator<'a>| {
+        cx.semantics.is_private(variable) && cx.semantics.values(variable).len() == 1
+    };
+    let Some(variable) = whole.initializes().filter(is_fixed) else { return Some(Verdict::Computed) };
+    let of_use = |at: usize| match cx.syntax.quietly(|| cx.syntax.expression_at(at)).map(Expr::with_casts) {
+        Some(used) if is_printed(cx, used) => None,
+        Some(used) if used.parent().is_some_and(is_comparison) => judge(cx, reads, used, number),
+        _ => Some(Verdict::Computed),
+    };
+    cx.semantics.uses(variable).filter_map(of_use).min()
+}
+
+fn is_comparison(expression: Expr<'_>) -> bool {
+    matches!(
+        expression.kind(),
+        ExprKind::Binary { operator: b"<" | b"<=" | b">" | b">=" | b"==" | b"!=", .. }
+    )
+}
+
+fn is_printed<'a>(cx: &Context<'a>, value: Expr<'a>) -> bool {
+    let callee = value.as_argument().and_then(|(call, _)| call.callee_name());
+    callee.is_some_and(|name| matches!(cx.tokens.word(name), b"printf" | b"fprintf"))
+        || matches!(value.parent().map(Expr::kind), Some(ExprKind::Binary { operator: b"<<", left, right })
+            if right == value && cx.semantics.constant(left).is_none())
+}
+
+/// Whether a read lies in a branch that no AMD GPU takes, as the one for `major < 3`.
+fn is_for_other_gpus<'a>(cx: &Context<'a>, reads: &Reads<'a>, read: Expr<'a>) -> bool {
+    let at = read.tokens().start;
+    let excludes = |outer: Stmt<'a>| match outer.kind() {
+        StmtKind::If { condition, then, .. } if at >= then.tokens().start => {
+            let skips = |amd| {
+                outcome(cx, reads, condition, amd)
+                    .is_some_and(|value| (value != 0) != then.tokens().contains(&at))
+            };
+            AMD_CAPABILITIES.into_iter().all(skips)
+        }
+        _ => false,
+    };
+    cx.syntax.quietly(|| {
+        read.statement().is_some_and(|statement| statement.outwards().take(MAX_BRANCHES).any(excludes))
+    })
 }
 
 /// Tells `major << 4` from `stream << major`.

@@ -37,7 +37,11 @@ pub fn apply(cx: &mut Context<'_>) {
         let forks: Vec<_> = barriers.iter().map(|&at| fork_around(cx, at)).collect();
         let is_met_elsewhere = |fork: &Fork| {
             let mut later = barriers.iter().zip(&forks).filter(|(at, _)| **at >= fork.arm.end);
-            later.any(|(_, other)| fork.ends_thread || other.is_some())
+            // CUDA wants a lone branch with a barrier to be uniform, so two such need better evidence than two arms do.
+            later.any(|(at, other)| {
+                fork.ends_thread
+                    || other.as_ref().is_some_and(|other| *at < fork.end || (fork.is_plain && other.is_plain))
+            })
         };
         if let Some((&at, _)) =
             barriers.iter().zip(&forks).find(|(_, fork)| fork.as_ref().is_some_and(is_met_elsewhere))
@@ -95,11 +99,15 @@ fn is_ptx_barrier(cx: &Context<'_>, keyword: usize) -> bool {
 struct Fork {
     arm: Range<usize>,
     ends_thread: bool,
+    /// The end of the whole `if` or `switch`.
+    end: usize,
+    /// Its condition is arithmetic on a thread's index.
+    is_plain: bool,
 }
 
 fn fork_around(cx: &Context<'_>, barrier: usize) -> Option<Fork> {
     cx.syntax.statement_at(barrier)?.outwards().find_map(|outer| {
-        let (condition, fork) = match outer.kind() {
+        let (condition, arm, ends_thread) = match outer.kind() {
             StmtKind::If { condition, then, otherwise } => {
                 let arm = [Some(then), otherwise]
                     .into_iter()
@@ -107,15 +115,20 @@ fn fork_around(cx: &Context<'_>, barrier: usize) -> Option<Fork> {
                     .find(|arm| arm.tokens().contains(&barrier))?;
                 let ends_thread =
                     arm.statements().last().is_some_and(|last| matches!(last.kind(), StmtKind::Return));
-                (condition, Fork { arm: arm.tokens(), ends_thread })
+                (condition, arm.tokens(), ends_thread)
             }
             StmtKind::Switch { value } => {
                 let is_later_case = |at: &usize| matches!(cx.tokens.word(*at), b"case" | b"default");
                 let end = (barrier..outer.tokens().end).find(is_later_case).unwrap_or(outer.tokens().end);
-                (value, Fork { arm: barrier..end, ends_thread: false })
+                (value, barrier..end, false)
             }
             _ => return None,
         };
-        cx.semantics.differs_in_wavefront(condition).then_some(fork)
+        cx.semantics.differs_in_wavefront(condition).then(|| Fork {
+            arm,
+            ends_thread,
+            end: outer.tokens().end,
+            is_plain: cx.semantics.plainly_differs_in_wavefront(condition),
+        })
     })
 }

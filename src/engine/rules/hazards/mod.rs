@@ -8,7 +8,6 @@ mod divergent_shuffles;
 mod enumerator_casts;
 mod large_grids;
 mod last_error;
-mod missing_helpers;
 mod shared_memory;
 mod spin_waits;
 mod torch_warps;
@@ -25,7 +24,6 @@ pub const RULES: &[super::Rule] = &[
     (enumerator_casts::apply, "look for numbers that stand for enumerators"),
     (large_grids::apply, "check the size of its launch"),
     (last_error::apply, "check its use of the last error"),
-    (missing_helpers::apply, "look for calls that ROCm lacks"),
     (shared_memory::apply, "check how much shared memory it asks for"),
     (spin_waits::apply, "look for a wait between threads"),
     (torch_warps::apply, "look for PyTorch's warp helpers"),

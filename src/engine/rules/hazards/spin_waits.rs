@@ -30,8 +30,14 @@ pub fn apply(cx: &mut Context<'_>) {
         let Some(statement) = statement.filter(|found| found.tokens().len() <= MAX_LOOP_TOKENS) else {
             continue;
         };
-        let Some(polled) = Round::read(cx, statement).and_then(|round| round.polled(cx)) else { continue };
-        let waits_for_others = cx.semantics.is_for_one_thread(statement)
+        let Some(round) = Round::read(cx, statement) else { continue };
+        let Some(polled) = round.polled(cx) else { continue };
+        // As in `while (*arrived < gridDim.x);`
+        let counts_blocks =
+            round.tests.iter().flat_map(|test| cx.tokens.words(test.tokens())).any(|word| word == b"gridDim")
+                && !polled.iter().any(|&read| cx.semantics.differs_in_warp(read));
+        let waits_for_others = counts_blocks
+            || cx.semantics.is_for_one_thread(statement)
             || cx.syntax.function_at(keyword).is_some_and(|function| is_uniform_kernel(cx, function));
         if !waits_for_others || polled.into_iter().any(|read| names_shared_memory(cx, read)) {
             let message = "this loop waits for another thread, and never ends if they share a wavefront";
