@@ -108,6 +108,22 @@ impl<'a> Semantics<'a> {
         self.space_of(method.qualifiers.iter().map(|word| &**word))
     }
 
+    /// Whether a method's class declares it for the device in the device pass, and for the host in the host pass.
+    pub fn is_declared_for_each_side(&self, method: Declarator<'a>) -> bool {
+        let Some(class) = method.qualifier().map(|class| self.tokens.word(class)) else { return false };
+        let overloads = self.file.methods(method_word(self.tokens, method.qualified_name().end - 1));
+        let count = method.parameters().map(|all| all.len());
+        let has = |pass, space| {
+            overloads.iter().any(|other| {
+                *other.class == *class
+                    && Some(other.parameter_count) == count
+                    && other.pass == Some(pass)
+                    && self.space_of_method(other) == space
+            })
+        };
+        has(Pass::Device, Space::Device) && has(Pass::Host, Space::Unmarked)
+    }
+
     /// What its class says of a method that is defined outside it. `None` where overloads that disagree may be meant.
     pub fn space_in_class(&self, method: Declarator<'a>) -> Option<Space> {
         let (tokens, name) = (self.tokens, method.name()?);

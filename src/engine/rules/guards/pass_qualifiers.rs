@@ -27,8 +27,10 @@ pub fn apply(cx: &mut Context<'_>) {
     if conditions.outline.is_translated || (conditions.chains.is_empty() && !has_pass_macros()) {
         return;
     }
-    let (before, after) =
-        ([twins(cx), behind_qualifiers(cx)].concat(), [macros(cx), uses_of_macros(cx)].concat());
+    let (before, after) = (
+        [declared_for_each_side(cx), defined_outside_class(cx), behind_qualifiers(cx)].concat(),
+        [macros(cx), uses_of_macros(cx)].concat(),
+    );
     let is_on = |&at: &usize| !cx.source.controls.is_off(cx.tokens.range(at).start);
     let [before, after] = [before, after].map(|places| places.into_iter().filter(is_on).collect::<Vec<_>>());
     if !before.is_empty() || !after.is_empty() {
@@ -84,7 +86,7 @@ fn behind_qualifiers(cx: &Context<'_>) -> Vec<usize> {
 }
 
 /// The names of the functions that each pass declares for its own side.
-fn twins(cx: &Context<'_>) -> Vec<usize> {
+fn declared_for_each_side(cx: &Context<'_>) -> Vec<usize> {
     let tokens = cx.tokens;
     let functions_of = |pass| {
         let stretches = cx.source.conditions.stretches(tokens.len());
@@ -97,12 +99,26 @@ fn twins(cx: &Context<'_>) -> Vec<usize> {
     let on_host = if on_device.is_empty() { Vec::new() } else { functions_of(Pass::Host) };
     let [device_names, host_names] = [&on_device, &on_host]
         .map(|side| side.iter().map(|&(at, _)| tokens.word(at)).collect::<FxHashSet<_>>());
-    let is_twin = |at: usize| device_names.contains(tokens.word(at)) && host_names.contains(tokens.word(at));
+    let is_in_both =
+        |at: usize| device_names.contains(tokens.word(at)) && host_names.contains(tokens.word(at));
     let unmarked = on_device
         .into_iter()
         .chain(on_host)
-        .filter(|&(at, space)| space != Space::HostAndDevice && is_twin(at));
+        .filter(|&(at, space)| space != Space::HostAndDevice && is_in_both(at));
     unmarked.map(|(at, _)| at).collect()
+}
+
+/// Where the qualified names start in the definitions of such methods, which must say what their class now says.
+fn defined_outside_class(cx: &Context<'_>) -> Vec<usize> {
+    if !cx.file.has_methods() {
+        return Vec::new();
+    }
+    let methods = cx.syntax.free_functions().filter(|&function| cx.semantics.may_be_device_method(function));
+    let methods = methods.filter_map(|function| cx.syntax.quietly(|| function.declarator()));
+    methods
+        .filter(|&method| cx.semantics.is_declared_for_each_side(method))
+        .map(|method| method.qualified_name().start)
+        .collect()
 }
 
 /// Where the function runs that a token declares without a `::`, unless it is a kernel.
