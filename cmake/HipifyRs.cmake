@@ -27,7 +27,7 @@ endif()
 
 enable_language(HIP)
 
-# Finds the settings, and defines a target for each of CUDA's libraries that has a twin.
+# Finds the settings, and defines a target for each of CUDA's libraries that ROCm has an equivalent of.
 function(_hipify_rs_start)
   set(config "${HIPIFY_RS_CONFIG}")
   if(NOT config AND EXISTS "${PROJECT_SOURCE_DIR}/hipify.toml")
@@ -339,7 +339,7 @@ function(_hipify_rs_launchers target)
   endforeach()
 endfunction()
 
-# Replaces plain names such as cublas, and the CUDA:: targets of a real toolkit, by the twins' files.
+# Replaces plain names such as cublas, and the CUDA:: targets of a real toolkit, by ROCm's libraries.
 function(_hipify_rs_links target)
   foreach(property LINK_LIBRARIES INTERFACE_LINK_LIBRARIES)
     get_property(items TARGET ${target} PROPERTY ${property})

@@ -34,7 +34,7 @@ impl Mapping {
         self.file.names.iter().chain(self.file.compat.values().flatten())
     }
 
-    /// Whether the file says that this release has the name's twin.
+    /// Whether the file says that this release has the name's equivalent.
     fn promises(&self, name: &str, release: &str) -> bool {
         self.file.since.get(name).is_none_or(|since| since.as_str() <= release)
             && self.file.until.get(name).is_none_or(|until| release < until.as_str())
@@ -90,9 +90,9 @@ fn no_name_has_two_meanings() {
         let renamed: BTreeSet<_> = mapping.renames().chain(&file.headers).map(|(name, _)| name).collect();
         let described = file.since.keys().chain(file.until.keys()).chain(file.values.keys());
         // A namespace's members keep their names.
-        let has_twin = |name: &&String| renamed.contains(name) || name.contains("::");
-        for name in described.chain(file.renumbered.keys()).filter(|name| !has_twin(name)) {
-            faults.push(format!("{path}: `{name}` is described but has no twin"));
+        let has_target = |name: &&String| renamed.contains(name) || name.contains("::");
+        for name in described.chain(file.renumbered.keys()).filter(|name| !has_target(name)) {
+            faults.push(format!("{path}: `{name}` is described but has no HIP name"));
         }
     }
     assert_none(&faults);

@@ -42,7 +42,7 @@ Examples:
   hipify-rs kernel.cu --stdout      Translate one file
   hipify-rs scan src                See what a port needs
   hipify-rs verify                  Compile the translated tree
-  make NVCC=\"hipify-rs nvcc\"        Stand in for nvcc in an existing build
+  make NVCC=\"hipify-rs nvcc\"        Replace nvcc in an existing build
   hipify-rs perl -inplace a.cu      Take hipify-perl's flags; `clang` takes hipify-clang's
   hipify-rs hipify-torch --help     Take the flags of hipify_torch's hipify_cli.py
 
@@ -89,7 +89,7 @@ impl Cli {
 /// Takes the arguments after the program's name, which clap never sees.
 type FrontEnd = fn(&[OsString]) -> Result<Exit>;
 
-/// Stand-ins for other tools: the name of a link to this program, and the word that selects it without one.
+/// The tools that this program replaces: the name of a link to this program, and the word that selects it without one.
 const FRONT_ENDS: &[(&str, Option<&str>, FrontEnd)] = &[
     ("nvcc", Some("nvcc"), nvcc::run),
     ("nvcc-flags", Some("nvcc-flags"), nvcc::convert_flags),

@@ -15,7 +15,7 @@ fn the_trainer_compiles_untouched() {
     // The C file has a float3 of its own, and is built with no ROCm in sight.
     run(Command::new("gcc").args(["-Wall", "-Werror", "-c", "build/hip/src/envs/maze.c"]));
     for release in releases() {
-        // The bfloat16 build calls cublasSetWorkspace, whose twin came in ROCm 7.0.
+        // The bfloat16 build calls cublasSetWorkspace, whose equivalent came in ROCm 7.0.
         let precision = if release == "6.4" { "-DSINGLE_PRECISION" } else { "-USINGLE_PRECISION" };
         run(Rocm::get(release).hipcc(ARCHS[0]).args([
             precision,

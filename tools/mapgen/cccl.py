@@ -1,4 +1,4 @@
-"""Derives the tables of CUB and Thrust. Their twins keep the names, so only what is absent needs finding."""
+"""Derives the tables of CUB and Thrust. ROCm keeps their names, so only what is absent needs finding."""
 
 import re
 import tomllib

@@ -1,4 +1,4 @@
-"""Pairs one library's CUDA names with their twins."""
+"""Pairs one library's CUDA names with their HIP equivalents."""
 
 from typing import get_args
 
@@ -26,7 +26,7 @@ class Library:
                 self.declared[name] = self._undeclared(name)
 
     def _undeclared(self, name: str) -> Declaration:
-        """A name that no header here has takes the kind of its twin."""
+        """A name that no header here has takes the kind of its equivalent."""
         for kind in get_args(Kind):
             for twin in self.twins.namesakes(Declaration(name, kind, "")):
                 return Declaration(name, self.rocm[0].declarations[twin].kind, "")
@@ -65,7 +65,7 @@ class Library:
                 self.names[declaration.name] = self.names[other]
 
     def _map_tags(self) -> None:
-        """Code may write `struct` or `enum` before a tag, so its twin must be a tag too."""
+        """Code may write `struct` or `enum` before a tag, so its equivalent must be a tag too."""
         rocm = self.rocm[0].declarations
         tags = {name for name, d in self.declared.items() if d.is_tag and not d.underlying}
         tags -= set(self.rules.names)

@@ -15,7 +15,7 @@ class Rules:
     file: str
     # Keys and tables that go to the output as they are.
     copy: dict[str, Any]
-    # Globs for the CUDA headers whose names are mapped, and for the ROCm headers that hold their twins.
+    # Globs for the CUDA headers whose names are mapped, and for the ROCm headers that hold their equivalents.
     cuda_headers: list[str]
     rocm_headers: list[str]
     # Regular expressions: the names that are the library's, and those among them that get no entry.
@@ -24,26 +24,26 @@ class Rules:
     # For its header under include/hipify/missing: ROCm's header that must be installed, and what to include.
     installed: str | None = None
     includes: list[str] = field(default_factory=list)
-    # Regular expressions for ROCm names that are never a twin.
+    # Regular expressions for ROCm names that are never an equivalent.
     avoid: list[str] = field(default_factory=list)
-    # Substitutions that turn a CUDA name into its twin, applied one after the other.
+    # Substitutions that turn a CUDA name into its HIP name, applied one after the other.
     rewrites: list[tuple[str, str]] = field(default_factory=list)
     # The same for the name of our wrapper under include/hipify/host_api, which wins where it exists.
     wrappers: list[tuple[str, str]] = field(default_factory=list)
     # The enumeration of error codes. Those that ROCm lacks go to statuses.h.
     status_type: str | None = None
-    # Enumerators that take the twin of another with the same value.
+    # Enumerators that take the HIP name of another with the same value.
     synonyms: list[str] = field(default_factory=list)
-    # A function's twin by the number of arguments, where that decides it.
+    # A function's HIP name by the number of arguments, where that decides it.
     calls: dict[str, dict[str, str]] = field(default_factory=dict)
     # Names that left CUDA before the oldest release that is read.
     retired: list[str] = field(default_factory=list)
-    # Twins that no rule finds. Their signatures are checked like any other's.
+    # Equivalents that no rule finds. Their signatures are checked like any other's.
     names: dict[str, str] = field(default_factory=dict)
     # Functions whose signatures differ in a way that no caller notices.
     same_arguments: list[str] = field(default_factory=list)
-    # By regular expression, the first that matches: names whose namesake is no twin, advice for names
-    # without a twin, and cautions and notes for names that have one.
+    # By regular expression, the first that matches: names that only look like a HIP name, advice for names
+    # without an equivalent, and cautions and notes for names that have one.
     refused: dict[str, str] = field(default_factory=dict)
     advice: dict[str, str] = field(default_factory=dict)
     cautions: dict[str, str] = field(default_factory=dict)

@@ -32,7 +32,7 @@ TypeKind(32), TypeKind(39)
 
 @functools.cache
 def _builtin_headers() -> str:
-    """libclang's wheel lacks stddef.h and its kin; the oldest clang that tools/rocm-sdk installs has them."""
+    """libclang's wheel lacks headers such as stddef.h. The oldest clang of tools/rocm-sdk has them."""
     found = subprocess.run(["clang-19", "-print-resource-dir"], capture_output=True, text=True, check=True)
     return found.stdout.strip()
 

@@ -1,4 +1,4 @@
-"""Decides whether a call that suits a CUDA function also suits its namesake."""
+"""Decides whether a call that suits a CUDA function also suits the HIP function of that name."""
 
 from dataclasses import dataclass
 
@@ -17,7 +17,7 @@ class Difference:
 class Sides:
     cuda: Declarations
     rocm: Declarations
-    # The twins of CUDA's types.
+    # The equivalents of CUDA's types.
     types: dict[str, str]
 
     def translated(self, written: Type) -> Type:

@@ -107,7 +107,7 @@ def table(library: Library, history: History) -> Table:
 
 
 def later_names(library: Library, later: Library, history: History) -> dict[str, list[str]]:
-    """The names that only a later release has twins for, each with that release and its twin."""
+    """The names that only a later release has equivalents for, each with that release and its HIP name."""
     added = later.names.keys() - library.names.keys() - later.mismatches.keys()
     twins = {
         name: later.names[name] for name in added if later.names[name] not in library.rocm[0].declarations

@@ -1,5 +1,5 @@
 // Finds ROCTx at run time. NVTX 3 and the profiler calls need no library on the link line, so their
-// stand-ins must not either. Where ROCTx is not installed, no tool can be listening.
+// replacements must not either. Where ROCTx is not installed, no tool can be listening.
 #ifndef HIPIFY_NVTX_ROCTX_H
 #define HIPIFY_NVTX_ROCTX_H
 

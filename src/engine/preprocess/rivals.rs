@@ -1,6 +1,6 @@
 //! Finds the branches that were written as alternatives for the two vendors.
 //!
-//! A translation defines a stand-in for each of nvcc's macros beside the HIP compiler's own. Left to itself it
+//! A translation defines a replacement for each of nvcc's macros beside the HIP compiler's own. Left to itself it
 //! would therefore take both of two separate blocks, and of two branches the one that comes first.
 
 use std::collections::BTreeMap;
