@@ -64,7 +64,11 @@ fn template_arguments(cx: &Context<'_>, open: usize) -> Option<Range<usize>> {
     let is_used = match tokens.kind(close + 1) {
         Kind::Open(b'(') | Kind::Scope | Kind::Punct(b'<') => true,
         // A declaration, as in `Tile<shape.rows> tile;`.
-        _ => matches!(tokens.kind(back(open, 2)), Kind::Punct(b';') | Kind::Open(b'{') | Kind::Close(b'}')),
+        Kind::Word | Kind::Punct(b'*' | b'&') => {
+            matches!(tokens.kind(back(open, 2)), Kind::Punct(b';') | Kind::Open(b'{') | Kind::Close(b'}'))
+                && tokens.enclosing(open).is_none_or(|around| tokens.kind(around) == Kind::Open(b'{'))
+        }
+        _ => false,
     };
     let is_shift = tokens.is_punct(open + 1, b'<');
     (is_used && !is_shift && !tokens.outermost(open..close).any(is_logic)).then_some(open..close)
