@@ -11,11 +11,18 @@
 // For a function whose type is deduced.
 #define HIPIFY_DEVICE_RESULT_BEGIN return [&]() HIPIFY_HOST_DEVICE -> decltype(auto) {
 #define HIPIFY_DEVICE_RESULT_END }();
+// For a template, whose body is then never instantiated.
+#define HIPIFY_DEVICE_TEMPLATE_BEGIN \
+  _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wc++17-extensions\"") \
+  if constexpr (false) _Pragma("clang diagnostic pop") { HIPIFY_DEVICE_BODY_BEGIN
+#define HIPIFY_DEVICE_TEMPLATE_END HIPIFY_DEVICE_BODY_END } __builtin_unreachable();
 #else
 #define HIPIFY_DEVICE_BODY_BEGIN
 #define HIPIFY_DEVICE_BODY_END
 #define HIPIFY_DEVICE_RESULT_BEGIN
 #define HIPIFY_DEVICE_RESULT_END
+#define HIPIFY_DEVICE_TEMPLATE_BEGIN
+#define HIPIFY_DEVICE_TEMPLATE_END
 #endif
 
 #if defined(__HIP_DEVICE_COMPILE__)

@@ -1,12 +1,14 @@
 //! What one declaration of a function says of its side, which nvcc applies to the others and clang doesn't.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::FileView;
 use super::index::{Fact, Name};
+use super::passes::Pass;
 use super::signatures::signature;
 use crate::engine::lex::{Kind, back};
 use crate::engine::source::{Mark, Source};
-use crate::engine::syntax::{ScopeKind, Syntax, is_keyword, is_name};
+use crate::engine::syntax::{Function, ScopeKind, Syntax, is_keyword, is_name};
 
 #[derive(PartialEq, Eq, Hash)]
 pub struct Declarations {
@@ -25,7 +27,11 @@ pub enum FunctionKind {
     Kernel,
     /// A template for both sides calls a method of this name, in every build.
     CalledOnBothSides,
+    /// One pass alone defines a function with this name. These are listed under [`ONE_PASS`].
+    OnlyIn(Pass, Name),
 }
+
+const ONE_PASS: &[u8] = b"#";
 
 pub fn survey<'a>(source: &Source, syntax: &'a Syntax<'a>) -> Vec<Fact<Declarations>> {
     let (tokens, mut facts) = (source.tokens(), Vec::new());
@@ -75,7 +81,36 @@ pub fn survey<'a>(source: &Source, syntax: &'a Syntax<'a>) -> Vec<Fact<Declarati
     }
     let kernel = || Declarations { kind: FunctionKind::Kernel, qualifiers: Vec::new() };
     facts.extend(hidden.map(|at| Fact::named(source, at, b"", kernel())));
+    facts.extend(functions_of_one_pass(source, syntax));
     facts
+}
+
+fn functions_of_one_pass<'a>(source: &Source, syntax: &'a Syntax<'a>) -> Vec<Fact<Declarations>> {
+    let pass_at = |at: usize| Pass::only(source.conditions.reach(at));
+    if source.conditions.stretches(source.tokens().len()).all(|stretch| pass_at(stretch.start).is_none()) {
+        return Vec::new();
+    }
+    let fact = |function: Function<'a>| {
+        let pass = pass_at(function.body().start - 1)?;
+        let name = syntax.quietly(|| function.declarator()?.name())?;
+        let kind = FunctionKind::OnlyIn(pass, source.tokens().word(name).into());
+        Some(Fact::named(source, name, ONE_PASS, Declarations { kind, qualifiers: Vec::new() }))
+    };
+    syntax.free_functions().filter_map(fact).collect()
+}
+
+impl<'a> FileView<'a> {
+    /// The names of the functions that the device pass defines, and for which the host pass has none of its own.
+    pub fn functions_of_device_pass(self) -> Vec<&'a [u8]> {
+        let names = |wanted| {
+            self.functions(ONE_PASS).into_iter().filter_map(move |found| match &found.kind {
+                FunctionKind::OnlyIn(pass, name) if *pass == wanted => Some(&**name),
+                _ => None,
+            })
+        };
+        let on_host: FxHashSet<_> = names(Pass::Host).collect();
+        names(Pass::Device).filter(|name| !on_host.contains(name) && *name != b"operator").collect()
+    }
 }
 
 /// The name of the innermost namespace around a token, which may be empty. `None` in a class or a function.

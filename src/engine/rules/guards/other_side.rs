@@ -12,6 +12,8 @@
 //!
 //! nvcc's host pass doesn't ask where a device function's callees run, nor its device pass a host function's.
 //! clang does. In that pass, whose version of the function never runs, the macros spare the body the question.
+//! nvcc's host pass doesn't instantiate a device template either, so one may call an overload that only the device
+//! pass defines.
 
 use std::collections::BTreeMap;
 
@@ -50,8 +52,16 @@ pub fn apply(cx: &mut Context<'_>) {
             functions.insert((function.body().start, pass == Pass::Host), function);
         }
     }
+    let templates = templates_for_device_pass(cx);
+    functions.extend(templates.iter().map(|(&start, &function)| ((start, true), function)));
     for ((start, is_host_pass), function) in functions {
         let macros = if is_host_pass { for_device(cx, function) } else { for_host(cx, function) };
+        let macros = macros.map(|pair| match pair.0 {
+            "HIPIFY_DEVICE_BODY_BEGIN" if templates.contains_key(&start) => {
+                ("HIPIFY_DEVICE_TEMPLATE_BEGIN", "HIPIFY_DEVICE_TEMPLATE_END")
+            }
+            _ => pair,
+        });
         let (open, close) = (start - 1, function.body().end);
         // Braces in different branches can't be paired from here.
         let is_whole = cx.reach(open) == cx.reach(close) && !source.controls.is_off(tokens.range(open).start);
@@ -64,6 +74,26 @@ pub fn apply(cx: &mut Context<'_>) {
             cx.also_replace(offset..offset, format!("{end} "));
         }
     }
+}
+
+/// The templates that call a function which only the device pass defines, by the starts of their bodies.
+fn templates_for_device_pass<'a>(cx: &Context<'a>) -> BTreeMap<usize, Function<'a>> {
+    let tokens = cx.tokens;
+    let is_template = |at: usize| {
+        let mut headers = cx.syntax.scopes(at).flat_map(|scope| tokens.outermost(scope.header));
+        headers.any(|part| tokens.word(part) == b"template" && !tokens.is_punct(part + 2, b'>'))
+    };
+    let is_call = |&at: &usize| {
+        (tokens.is_called(at) || tokens.is_punct(at + 1, b'<'))
+            && !tokens.is_member_access(at)
+            && !tokens.in_directive(at)
+            && cx.reach(at).is_in_host_pass
+            && cx.is_cuda_code(at)
+    };
+    let names = cx.file.functions_of_device_pass().into_iter();
+    let calls = names.flat_map(|name| cx.source.occurrences(name, 0..tokens.len())).filter(is_call);
+    let callers = calls.filter(|&at| is_template(at)).filter_map(|at| cx.syntax.functions_around(at).last());
+    callers.map(|function| (function.body().start, function)).collect()
 }
 
 /// In order.
