@@ -2,6 +2,7 @@
 
 mod compile;
 mod entry;
+mod header_paths;
 mod library;
 mod missing;
 mod schema;

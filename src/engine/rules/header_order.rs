@@ -99,21 +99,20 @@ fn prerequisites(
     is_unit: bool,
 ) -> impl Iterator<Item = &'static str> + use<> {
     let around = cx.file.traits_around();
-    let target = cx.mappings.header(&include.path).and_then(|entry| entry.target());
+    let name = cx.mappings.header_name(&include.path);
+    let target = cx.mappings.header(&name).and_then(|entry| entry.target());
     let is_in_cuda_code = around.uses_cuda && (cx.reach(include.token).is_amd_only || cx.file.is_included());
     let brings_vectors = match target {
         // Ours see to the order themselves.
         Some(target) => compat::find(target).is_none(),
         None => is_in_cuda_code && is_rocm_header(&include.path),
     };
-    let path = target.unwrap_or(&include.path);
+    let path = target.unwrap_or(&name);
     let is_read_by_nvcc = is_unit || (cx.file.is_included() && around.has_toolkit);
-    let reader = READ_THROUGH_OURS
-        .iter()
-        .find(|(start, _)| path.starts_with(start) || include.path.starts_with(start));
+    let reader =
+        READ_THROUGH_OURS.iter().find(|(start, _)| path.starts_with(start) || name.starts_with(start));
     let reader = reader.filter(|_| is_read_by_nvcc || brings_vectors).map(|&(_, header)| header);
-    let has_handles =
-        ["cublas", "cusolver", "cusparse", "ATen/"].iter().any(|start| include.path.starts_with(start));
+    let has_handles = ["cublas", "cusolver", "cusparse", "ATen/"].iter().any(|start| name.starts_with(start));
     let handles = (has_handles && cx.file.overloads_on_handles()).then_some("hipify/handles.h");
     (brings_vectors && !is_unit).then_some(TOOLKIT).into_iter().chain(handles).chain(reader)
 }

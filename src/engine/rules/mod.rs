@@ -42,6 +42,7 @@ const RULES: &[Rule] = &[
     (api::warp_size::apply, "make its warp size 32"),
     (api::absent_features::apply, "answer its query"),
     (api::handle_bits::apply, "keep its bit operations on a handle"),
+    (api::plan_numbers::apply, "look for cuFFT plans that are used as numbers"),
     (api::merged_names::apply, "keep apart names that are one in HIP"),
     (api::torch::apply, "translate PyTorch's names"),
     (api::device_runtime::apply, "translate its calls in device code"),

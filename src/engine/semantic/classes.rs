@@ -9,10 +9,11 @@ use super::signatures::{argument_counts, signature};
 use crate::engine::lex::{Kind, Tokens};
 use crate::engine::source::{Mark, Source};
 use crate::engine::syntax::{Declaration, Declarator, Syntax, is_keyword};
+use crate::engine::tree_path;
 
 #[derive(Default)]
 pub struct Classes {
-    /// By the class's name.
+    /// By the class's name. Under no name, as parts, the classes with work of their own that a kernel may hold.
     pub constructions: Vec<Fact<Construction>>,
     /// By the method's name: those that may be declared for the device and are defined elsewhere, with their overloads.
     pub methods: Vec<Fact<Method>>,
@@ -23,7 +24,7 @@ pub struct Classes {
 pub enum Construction {
     /// Its default constructor, or an initializer of a member, does something.
     Own,
-    /// It has a base or a member of the class with this name.
+    /// It has a base or a member of the class with this name, or is another name for that class.
     Part(Name),
 }
 
@@ -45,6 +46,14 @@ impl Classes {
         let (tokens, mut classes) = (source.tokens(), Self::default());
         if source.path().contains(crate::engine::compat::FOLDER) {
             return classes;
+        }
+        for (alias, class) in source.marked(Mark::Alias).filter_map(|keyword| syntax.class_alias_at(keyword))
+        {
+            classes.constructions.push(Fact::at(
+                source,
+                alias,
+                Construction::Part(tokens.word(class).into()),
+            ));
         }
         for keyword in source.marked(Mark::Class) {
             let Some(class) = syntax.class_at(keyword).filter(|_| source.conditions.reach(keyword).is_live)
@@ -69,6 +78,16 @@ impl Classes {
                 .any(|member| class.body.contains(&member.tokens().start) && constructs(tokens, name, member))
             {
                 classes.constructions.push(Fact::at(source, class.name, Construction::Own));
+                let has_qualifiers =
+                    source.marked_within(Mark::DeviceQualifier, class.body.clone()).next().is_some();
+                if has_qualifiers || tree_path::has_extension(source.path(), &["cu", "cuh"]) {
+                    classes.constructions.push(Fact::named(
+                        source,
+                        class.name,
+                        b"",
+                        Construction::Part(name.into()),
+                    ));
+                }
             } else {
                 let held = class.part_types(tokens, &parts).collect::<FxHashSet<_>>().into_iter();
                 classes
@@ -98,6 +117,14 @@ impl Classes {
 }
 
 impl<'a> Semantics<'a> {
+    /// Whether one of the file's templates may be given a class whose default constructor does something.
+    pub fn may_instantiate_with_constructor(&self) -> bool {
+        let is_named = |class: &[u8]| self.source.occurrences(class, 0..usize::MAX).next().is_some();
+        (self.file.constructions(b"").into_iter()).any(
+            |found| matches!(found, Construction::Part(class) if self.file.is_included() || is_named(class)),
+        )
+    }
+
     /// Whether making an object of the class with this name runs any code.
     pub fn needs_construction(&self, class: &'a [u8]) -> bool {
         let (mut waiting, mut seen) = (vec![class], FxHashSet::default());

@@ -13,7 +13,7 @@ use super::pastes::{self, Paste};
 use super::standard_names::{self, StandardName};
 use super::types::Types;
 use super::{Declared, Habit, declared, habits};
-use crate::engine::lex::Kind;
+use crate::engine::lex::{Kind, back};
 use crate::engine::mapping::{LibraryId, LibrarySet, Mappings, is_vendor_name};
 use crate::engine::preprocess::{Include, Outline};
 use crate::engine::source::{Mark, Source};
@@ -120,7 +120,7 @@ impl std::ops::BitOr for Traits {
     }
 }
 
-/// `namespace alias = target;`, or with no alias `using namespace target;`.
+/// `namespace alias = target;`, or with no alias `using namespace target;`. `using a::b;` makes `b` an alias too.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct NamespaceUse {
     pub alias: Option<String>,
@@ -134,7 +134,7 @@ impl FileFacts {
             is_nested: source
                 .directive_of(include.token)
                 .is_some_and(|line| source.tokens().enclosing(line.start).is_some()),
-            library: mappings.header(&include.path).map(|entry| entry.library),
+            library: mappings.header(&mappings.header_name(&include.path)).map(|entry| entry.library),
         };
         let mut facts = Self {
             path: source.path().to_owned(),
@@ -244,7 +244,7 @@ fn version_members<'a>(source: &Source, syntax: &'a Syntax<'a>) -> Vec<Fact<()>>
     source.marked(Mark::Major).filter(is_member).map(|at| Fact::at(source, at, ())).collect()
 }
 
-/// Each with its `namespace`.
+/// Each with its keyword.
 pub fn namespace_uses(source: &Source) -> impl Iterator<Item = (usize, NamespaceUse)> {
     let tokens = source.tokens();
     let text = move |at: usize| String::from_utf8_lossy(tokens.word(at)).into_owned();
@@ -259,5 +259,23 @@ pub fn namespace_uses(source: &Source) -> impl Iterator<Item = (usize, Namespace
             path.filter(|&at| tokens.kind(at) == Kind::Word).map(text).collect::<Vec<_>>().join("::");
         (target != "std").then_some((keyword, NamespaceUse { alias, target }))
     };
-    source.marked(Mark::Namespace).filter_map(namespace_use)
+    // Only the names that the tables know matter.
+    let name_use = move |keyword: usize| {
+        let end = (keyword + 1..).find(|&at| !matches!(tokens.kind(at), Kind::Word | Kind::Scope))?;
+        let is_qualified = tokens.is_punct(end, b';') && tokens.kind(back(end, 2)) == Kind::Scope;
+        let is_known = is_qualified && !source.sites_within(end - 1..end).is_empty();
+        (is_known && tokens.word(keyword) == b"using" && tokens.word(keyword + 1) != b"namespace").then(
+            || {
+                let path = (keyword + 1..end).filter(|&at| tokens.kind(at) == Kind::Word).map(text);
+                (
+                    keyword,
+                    NamespaceUse { alias: Some(text(end - 1)), target: path.collect::<Vec<_>>().join("::") },
+                )
+            },
+        )
+    };
+    source
+        .marked(Mark::Namespace)
+        .filter_map(namespace_use)
+        .chain(source.marked(Mark::Alias).filter_map(name_use))
 }

@@ -24,6 +24,8 @@ const MAX_PIECES: usize = 16;
 pub enum Piece {
     Text(Vec<u8>),
     Parameter(usize),
+    /// What another macro builds from these arguments, as the inner one does in `CAT(CAT(a, b), c)`.
+    Call(Name, Vec<Option<Pattern>>),
 }
 
 /// The pieces of one pasted name.
@@ -73,12 +75,30 @@ pub fn pattern(tokens: Tokens<'_>, run: Range<usize>, within: Option<&Macro>) ->
     run.step_by(2).map(piece).collect()
 }
 
+/// The pattern of a macro's argument, which may be a call of another macro.
+pub fn argument(
+    tokens: Tokens<'_>,
+    syntax: &Syntax<'_>,
+    run: Range<usize>,
+    within: Option<&Macro>,
+) -> Option<Pattern> {
+    let is_call = tokens.kind(run.start) == Kind::Word
+        && tokens.is_called(run.start)
+        && tokens.skip(run.start + 1) == run.end;
+    if !is_call || run.len() > 8 * MAX_PIECES {
+        return pattern(tokens, run, within);
+    }
+    let inner = syntax.macro_arguments(run.start)?.into_iter();
+    let arguments = inner.map(|run| argument(tokens, syntax, run, within)).collect();
+    Some(vec![Piece::Call(tokens.word(run.start).into(), arguments)])
+}
+
 /// Puts arguments in the place of a pattern's parameters.
 pub fn substitute(pattern: &Pattern, arguments: &[Option<Pattern>]) -> Option<Pattern> {
     let mut pieces = Vec::new();
     for piece in pattern {
         match piece {
-            Piece::Text(_) => pieces.push(piece.clone()),
+            Piece::Text(_) | Piece::Call(..) => pieces.push(piece.clone()),
             Piece::Parameter(index) => pieces.extend_from_slice(arguments.get(*index)?.as_ref()?),
         }
     }
@@ -110,14 +130,14 @@ pub fn survey(source: &Source, syntax: &Syntax<'_>) -> Vec<Fact<Paste>> {
         for call in
             definition.body.clone().filter(|&at| tokens.kind(at) == Kind::Word && tokens.is_called(at))
         {
-            let mut inside = tokens.outermost(tokens.inside(call + 1).unwrap_or_default());
+            let mut inside = tokens.inside(call + 1).unwrap_or_default().take(8 * MAX_PIECES);
             let Some(arguments) = inside.any(is_parameter).then(|| syntax.macro_arguments(call)).flatten()
             else {
                 continue;
             };
             let arguments: Vec<_> =
-                arguments.into_iter().map(|run| pattern(tokens, run, Some(&definition))).collect();
-            if arguments.iter().flatten().flatten().any(|piece| matches!(piece, Piece::Parameter(_))) {
+                arguments.into_iter().map(|run| argument(tokens, syntax, run, Some(&definition))).collect();
+            if arguments.iter().flatten().flatten().any(|piece| !matches!(piece, Piece::Text(_))) {
                 pastes.push(Fact::at(
                     source,
                     definition.name,
@@ -162,19 +182,36 @@ impl<'a> Semantics<'a> {
         self.patterns_of(self.tokens.word(name), MAX_FORWARDS).or_else(|| self.syntax.give_up(name))
     }
 
-    fn patterns_of(&self, name: &'a [u8], depth: usize) -> Option<Rc<[Pattern]>> {
+    /// The pattern with what each macro in it builds. `None` if one builds nothing.
+    pub fn without_calls(&self, pattern: &Pattern) -> Option<Pattern> {
+        self.expand_calls(pattern, MAX_FORWARDS)
+    }
+
+    fn expand_calls(&self, pattern: &Pattern, depth: usize) -> Option<Pattern> {
+        let [Piece::Call(name, arguments)] = &pattern[..] else { return Some(pattern.clone()) };
+        let built = self.patterns_of(name, depth.checked_sub(1)?)?;
+        // The inner macros of its own body build parts of the name, and so shorter patterns.
+        substitute(built.iter().max_by_key(|one| one.len())?, &self.expand_arguments(arguments, depth - 1))
+    }
+
+    fn expand_arguments(&self, arguments: &[Option<Pattern>], depth: usize) -> Vec<Option<Pattern>> {
+        arguments.iter().map(|argument| self.expand_calls(argument.as_ref()?, depth)).collect()
+    }
+
+    fn patterns_of(&self, name: &[u8], depth: usize) -> Option<Rc<[Pattern]>> {
         if let Some(known) = self.patterns.borrow().get(name) {
             return known.clone();
         }
         // A macro is not expanded inside itself.
-        self.patterns.borrow_mut().insert(name, Some(Rc::default()));
+        self.patterns.borrow_mut().insert(name.into(), Some(Rc::default()));
         let mut patterns = Vec::new();
         let is_whole = self.file.pastes(name).into_iter().try_for_each(|paste| {
             match paste {
                 Paste::Builds(pattern) => patterns.push(pattern.clone()),
                 Paste::Forwards { to, arguments } => {
                     let inner = self.patterns_of(to, depth.checked_sub(1)?)?;
-                    patterns.extend(inner.iter().filter_map(|inner| substitute(inner, arguments)));
+                    let arguments = self.expand_arguments(arguments, depth - 1);
+                    patterns.extend(inner.iter().filter_map(|inner| substitute(inner, &arguments)));
                 }
             }
             Some(())
@@ -182,7 +219,7 @@ impl<'a> Semantics<'a> {
         let mut seen = FxHashSet::default();
         patterns.retain(|pattern| seen.insert(pattern.clone()));
         let found = is_whole.filter(|()| patterns.len() <= MAX_PATTERNS).map(|()| patterns.into());
-        self.patterns.borrow_mut().insert(name, found.clone());
+        self.patterns.borrow_mut().insert(name.into(), found.clone());
         found
     }
 }

@@ -36,7 +36,7 @@ pub struct Semantics<'a> {
     /// By the first token of the function's body.
     pub(super) spaces: Memo<usize, Space>,
     pub(super) expansions: Memo<Name, Option<Rc<[&'a [u8]]>>>,
-    pub(super) patterns: Memo<&'a [u8], Option<Rc<[Pattern]>>>,
+    pub(super) patterns: Memo<Name, Option<Rc<[Pattern]>>>,
     pub(super) bindings: Memo<Search<'a>, Rc<[Binding]>>,
     /// By the first token of the variable's declarator.
     pub(super) values: Memo<usize, Rc<[Expr<'a>]>>,
@@ -191,7 +191,7 @@ impl<'a> Semantics<'a> {
         let keeps_name = entry.target().is_some_and(|target| target.as_bytes() == name);
         for declared in self.file.declarations(name) {
             // What a declaration is renamed to may not depend on a `using namespace`, which only some units have.
-            let is_opened = matches!(&declared.owner, Owner::Namespace(owner) if declared.is_function() && self.is_used_namespace(owner));
+            let is_opened = matches!(&declared.owner, Owner::Namespace(owner) if declared.is_function() && (self.is_used_namespace(owner) || self.is_used_name(owner, name)));
             own.beside_library
                 .extend(declared.argument_counts.clone().filter(|_| is_opened && is_vendor_name(name)));
             match &declared.owner {
@@ -227,6 +227,14 @@ impl<'a> Semantics<'a> {
     pub fn is_used_namespace(&self, name: &[u8]) -> bool {
         let opened = self.namespace_uses().iter().filter(|used| used.alias.is_none());
         opened.filter_map(|used| used.target.rsplit("::").next()).any(|last| last.as_bytes() == name)
+    }
+
+    /// Whether one of the file's units has `using owner::name;`. With an empty owner, `using ::name;`.
+    pub fn is_used_name(&self, owner: &[u8], name: &[u8]) -> bool {
+        self.namespace_uses().iter().any(|used| {
+            used.alias.as_ref().is_some_and(|alias| alias.as_bytes() == name)
+                && used.target.rsplit("::").nth(1).unwrap_or_default().as_bytes() == owner
+        })
     }
 
     pub(super) fn is_namespace_alias(&self, name: &[u8]) -> bool {

@@ -13,6 +13,8 @@ pub enum Mark {
     Launch,
     Asm,
     Namespace,
+    /// `typedef` or `using`.
+    Alias,
     /// `struct` or `class`.
     Class,
     Operator,
@@ -103,6 +105,7 @@ impl Mark {
             b"__launch_bounds__" => Self::LaunchBounds,
             b"asm" | b"__asm" | b"__asm__" => Self::Asm,
             b"struct" | b"class" => Self::Class,
+            b"typedef" | b"using" => Self::Alias,
             b"namespace" => Self::Namespace,
             b"operator" => Self::Operator,
             b"major" | b"minor" => Self::Major,

@@ -30,6 +30,27 @@ impl<'a> Syntax<'a> {
         Some(Class { name, bases: name + 1..open, body: open + 1..close })
     }
 
+    /// The new name and the class's own in `typedef ns::Class<T> Name;` or `using Name = ns::Class<T>;`.
+    /// It needs no parsing, since a tree has thousands of these.
+    pub fn class_alias_at(&self, keyword: usize) -> Option<(usize, usize)> {
+        let tokens = self.tokens;
+        let is_typedef = tokens.word(keyword) == b"typedef";
+        let mut at = keyword + if is_typedef { 1 } else { 3 };
+        (is_typedef || tokens.is_punct(keyword + 2, b'=')).then_some(())?;
+        at += usize::from(matches!(tokens.word(at), b"struct" | b"class" | b"typename"));
+        at += usize::from(tokens.kind(at) == Kind::Scope);
+        let (class, after) = loop {
+            let after = self.closing_angle(at + 1).unwrap_or(at) + 1;
+            if tokens.kind(after) != Kind::Scope {
+                break (at, after);
+            }
+            at = after + 1;
+        };
+        let (alias, end) = if is_typedef { (after, after + 1) } else { (keyword + 1, after) };
+        let ends = matches!(tokens.kind(end), Kind::Punct(b';') | Kind::Open(b'['));
+        (ends && is_name(tokens.word(class)) && is_name(tokens.word(alias))).then_some((alias, class))
+    }
+
     /// The name of the class that has the base at a token.
     pub fn class_derived_from(&'a self, base: usize) -> Option<usize> {
         self.node_at(base)?.outwards().take(3).find(|node| node.rule() == Rule::Bases)?.parent()?.last_name()

@@ -168,6 +168,7 @@ impl<'a> Declarator<'a> {
     fn layers(self) -> impl Iterator<Item = Node<'a>> {
         std::iter::successors(Some(self.node), |node| match node.rule() {
             Rule::ReferenceDeclarator | Rule::InnerDeclarator => node.children().last(),
+            Rule::Conversion => None,
             _ => node.child(Field::Declarator),
         })
     }
@@ -193,7 +194,17 @@ impl<'a> Declarator<'a> {
 
     /// The whole name: `Box<T>::side`.
     pub fn qualified_name(self) -> Range<usize> {
-        self.layers().last().unwrap_or(self.node).tokens()
+        let name = self.layers().last().unwrap_or(self.node).tokens();
+        name.start..self.conversion().map_or(name.end, |function| function.tokens().start)
+    }
+
+    /// The `()` of `operator float*()`, which the grammar counts to the name.
+    fn conversion(self) -> Option<Node<'a>> {
+        let inner = |outer: &Node<'a>| outer.child(Field::Name).filter(|_| outer.rule() == Rule::Qualified);
+        let name = std::iter::successors(self.layers().last(), inner).last()?;
+        let first = Some(name).filter(|name| name.rule() == Rule::Conversion);
+        std::iter::successors(first, |outer| outer.children().last())
+            .find(|part| part.rule() == Rule::FunctionDeclarator)
     }
 
     /// The name of the class or namespace in `Box<T>::side`.
@@ -233,7 +244,13 @@ impl<'a> Declarator<'a> {
 
     fn function(self) -> Option<Node<'a>> {
         let layers: Vec<_> = self.layers().collect();
-        layers.iter().rev().nth(1).copied().filter(|layer| layer.rule() == Rule::FunctionDeclarator)
+        layers
+            .iter()
+            .rev()
+            .nth(1)
+            .copied()
+            .filter(|layer| layer.rule() == Rule::FunctionDeclarator)
+            .or_else(|| self.conversion())
     }
 
     /// `None` unless it declares a function. `(void)` gives none.

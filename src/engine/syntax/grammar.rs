@@ -37,6 +37,7 @@ named! {
         FieldIdentifier = "field_identifier",
         TypeIdentifier = "type_identifier" | "namespace_identifier",
         SpecialName = "operator_name" | "destructor_name",
+        Conversion = "operator_cast",
         Qualified = "qualified_identifier",
         TemplateFunction = "template_function",
         Template = "template_type" | "template_method",

@@ -165,10 +165,12 @@ impl Syntax<'_> {
     /// Whether the method whose name ends at a token may have no body, and qualifiers or a macro for them.
     pub fn may_be_qualified_prototype(&self, name: usize, class: &[u8]) -> bool {
         let tokens = self.tokens;
+        let is_conversion = |keyword: usize| tokens.kind(keyword + 1) == Kind::Word;
         let is_qualifier = |at: usize| {
             let (word, next) = (tokens.word(at), at + 1);
-            let precedes_type =
-                next < name && tokens.kind(next) == Kind::Word && tokens.word(next) != b"operator";
+            let precedes_type = next < name
+                && tokens.kind(next) == Kind::Word
+                && (tokens.word(next) != b"operator" || is_conversion(next));
             is_decoration(word)
                 || (is_name(word)
                     && (precedes_type

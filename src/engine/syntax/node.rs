@@ -289,9 +289,11 @@ impl<'a> Node<'a> {
                 self.own_children().filter(|child| child.field() == Field::Name).last()?.last_name()
             }
             Rule::Dependent => self.own_children().next()?.last_name(),
-            Rule::Identifier | Rule::FieldIdentifier | Rule::TypeIdentifier | Rule::SpecialName => {
-                Some(self.tokens().start)
-            }
+            Rule::Identifier
+            | Rule::FieldIdentifier
+            | Rule::TypeIdentifier
+            | Rule::SpecialName
+            | Rule::Conversion => Some(self.tokens().start),
             Rule::Builtin => self.tokens().rfind(|&at| !is_specifier(self.syntax.tokens.word(at))),
             _ => None,
         }

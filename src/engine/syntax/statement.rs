@@ -131,7 +131,7 @@ impl<'a> Stmt<'a> {
     }
 
     /// In `if (T a = value)`, the value.
-    fn condition(self) -> Option<Expr<'a>> {
+    pub fn condition(self) -> Option<Expr<'a>> {
         let mut node = self.0.child(Field::Condition)?;
         while matches!(node.rule(), Rule::Condition | Rule::Declaration) {
             node = node.child(Field::Value)?;

@@ -40,11 +40,24 @@ pub fn apply(cx: &mut Context<'_>) {
         {
             follow_rename(cx, include, own);
             note_own_header(cx, include, own);
-        } else if let Some(entry) = cx.mappings.header(&include.path) {
-            translate(cx, include, &entry);
+        } else {
+            let path = cx.mappings.header_name(&include.path).into_owned();
+            match cx.mappings.header(&path) {
+                Some(entry) => translate(cx, &Include { path, ..*include }, &entry),
+                None => report_likely_header(cx, include),
+            }
         }
     }
     translate_computed(cx);
+}
+
+fn report_likely_header(cx: &mut Context<'_>, include: &Include) {
+    let is_asked = !include.is_probe && cx.is_cuda_code(include.token);
+    if let Some(name) = is_asked.then(|| cx.mappings.likely_header(&include.path)).flatten() {
+        let message = format!("`{}` is not in the tree, and may be CUDA's `{name}`", include.path);
+        let advice = "include CUDA's header by its name alone, or give the folder of your own with -I";
+        cx.report(Code::UnsupportedHeader, include.token, &include.path, message, advice);
+    }
 }
 
 /// Translates the header in `#define BLAS <cublas_v2.h>`, where the file has `#include BLAS`.
@@ -60,7 +73,8 @@ fn translate_computed(cx: &mut Context<'_>) {
         let ([b'<', path @ .., b'>'] | [b'"', path @ .., b'"']) = &tokens.text[bytes.clone()] else {
             continue;
         };
-        let path = String::from_utf8_lossy(path);
+        let written = String::from_utf8_lossy(path);
+        let path = cx.mappings.header_name(&written);
         let Some(entry) = cx.mappings.header(&path).filter(|_| !cx.source.controls.is_off(bytes.start))
         else {
             continue;
@@ -78,7 +92,7 @@ fn translate_computed(cx: &mut Context<'_>) {
             None => &target,
         };
         cx.libraries.insert(entry.library);
-        if text != path {
+        if text != written {
             cx.replace(bytes, format!("<{text}>"), ChangeKind::Include, Some(entry.library));
         }
     }

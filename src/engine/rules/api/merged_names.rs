@@ -22,6 +22,7 @@ pub fn apply(cx: &mut Context<'_>) {
     drop_repeated_labels(cx);
     drop_enumeration_names(cx);
     retire_driver_overloads(cx);
+    report_driver_specializations(cx);
 }
 
 /// Whether no build compiles both tokens, because they lie in two branches of one `#if`.
@@ -115,10 +116,51 @@ fn retire_driver_overloads(cx: &mut Context<'_>) {
     }
 }
 
+/// Specializations for `cudaError_t` and for `CUresult` would be one, defined twice.
+fn report_driver_specializations(cx: &mut Context<'_>) {
+    let tokens = cx.tokens;
+    if !cx.source.sites.iter().any(|site| tokens.word(site.token) == b"CUresult") {
+        return;
+    }
+    let mut seen = FxHashMap::default();
+    for keyword in cx.source.marked(Mark::Template) {
+        let Some(template) = cx.syntax.template_at(keyword).filter(|_| cx.is_cuda_code(keyword)) else {
+            continue;
+        };
+        let is_head =
+            |&at: &usize| !matches!(tokens.kind(at), Kind::Open(b'{') | Kind::Punct(b';' | b'=' | b':'));
+        let end = tokens.outermost(template.declaration.clone()).take_while(is_head).last();
+        let head = template.declaration.start..end.map_or(0, |last| tokens.skip(last));
+        let statuses: Vec<_> = head.clone().filter(|&at| merge(tokens.word(at)) == b"cudaError_t").collect();
+        let is_class = matches!(tokens.word(head.start), b"struct" | b"class");
+        if statuses.is_empty() || !(template.head.is_empty() || is_class) {
+            continue;
+        }
+        // A parameter's name and its `const` say nothing.
+        let is_name = |at: usize| {
+            matches!(tokens.kind(at + 1), Kind::Punct(b',') | Kind::Close(b')'))
+                && matches!(tokens.kind_before(at), Kind::Word | Kind::Punct(b'*' | b'&'))
+                && !statuses.contains(&at)
+        };
+        let parts = head.filter(|&at| !is_name(at) && tokens.word(at) != b"const");
+        let key: Vec<_> = parts.map(|at| merge(tokens.spelling(at))).collect();
+        let drivers: Vec<_> = statuses.iter().map(|&at| tokens.word(at) == b"CUresult").collect();
+        let (first, earlier) =
+            seen.entry((tokens.enclosing(keyword), key)).or_insert((keyword, drivers.clone()));
+        if *earlier != drivers && !are_alternatives(cx, *first, keyword) {
+            let message = "this specialization repeats an earlier one, since `CUresult` and `cudaError_t` are one type in HIP";
+            let advice = "put one of the two under `#ifndef __HIP_PLATFORM_AMD__`";
+            cx.report(Code::UnsupportedName, statuses[0], "CUresult", message.into(), advice);
+        }
+    }
+}
+
+fn merge(word: &[u8]) -> &[u8] {
+    if matches!(word, b"CUresult" | b"cudaError") { b"cudaError_t" } else { word }
+}
+
 /// A function's scope, name and parameter types, with the two status types as one.
 fn signature<'a>(cx: &Context<'a>, function: Declarator<'a>) -> (Option<usize>, Vec<&'a [u8]>) {
-    let merge =
-        |word: &'a [u8]| if matches!(word, b"CUresult" | b"cudaError") { &b"cudaError_t"[..] } else { word };
     (cx.tokens.enclosing(function.tokens().start), signature_tokens(cx.tokens, function).map(merge).collect())
 }
 

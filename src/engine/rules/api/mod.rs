@@ -18,6 +18,7 @@ pub mod merged_names;
 pub mod missing_names;
 pub mod names;
 pub mod pasted_names;
+pub mod plan_numbers;
 pub mod ptx;
 pub mod strings;
 pub mod torch;

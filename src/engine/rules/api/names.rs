@@ -54,7 +54,10 @@ fn applies(cx: &Context<'_>, site: Site, entry: &Entry<'_>) -> bool {
     }
     // `#define cudaMalloc hipMalloc` says what we would say.
     let is_alias = tokens.word_before(at) == b"define"
-        && entry.target().is_some_and(|target| tokens.word(at + 1) == target.as_bytes());
+        && [entry.target(), super::warp_size::wrapper_of(word)]
+            .into_iter()
+            .flatten()
+            .any(|target| tokens.word(at + 1) == target.as_bytes());
     !is_alias && !matches!(entry.action, Some(Action::Guard(_)))
 }
 

@@ -8,7 +8,7 @@
 //! CALL(Free)(p);   // stays, and the file gets `#define cudaFree hipFree`
 //! ```
 
-use super::{calls, names};
+use super::{calls, names, warp_size};
 use crate::engine::diagnostic::Code;
 use crate::engine::lex::Kind;
 use crate::engine::mapping::{Action, is_vendor_name};
@@ -129,8 +129,12 @@ fn translate_use(cx: &mut Context<'_>, name: usize, patterns: &[Pattern]) {
     let pasted = |run: &std::ops::Range<usize>| {
         if run.len() > 1 && tokens.is_called(run.start) { run.start..run.start + 1 } else { run.clone() }
     };
-    let arguments: Vec<_> =
-        runs.iter().map(|run| pastes::pattern(tokens, pasted(run), within.as_ref())).collect();
+    let argument = |run: &std::ops::Range<usize>| {
+        let built = pastes::argument(tokens, cx.syntax, run.clone(), within.as_ref());
+        let built = built.and_then(|pattern| cx.semantics.without_calls(&pattern));
+        built.or_else(|| pastes::pattern(tokens, pasted(run), within.as_ref()))
+    };
+    let arguments: Vec<_> = runs.iter().map(argument).collect();
     for pattern in patterns {
         if let Some(whole) = pastes::substitute(pattern, &arguments) {
             for built in pastes::spell(&whole).into_iter().chain(expansions(cx, &whole)) {
@@ -179,6 +183,10 @@ pub fn alias(cx: &mut Context<'_>, at: usize, name: &[u8]) {
             cx.needed_headers.extend(header.and_then(crate::engine::compat::find));
             names::advise(cx, at, &name, &entry);
             calls::supply_overloads(cx, name.as_bytes());
+            // A name that stands by itself is here only because some macro pastes a suffix to it.
+            let is_built = cx.tokens.word(at) != name.as_bytes() && !entry.is_users;
+            let query = is_built.then(|| warp_size::pasted_query(cx, name.as_bytes())).flatten();
+            let target = query.unwrap_or(target);
             if target != name {
                 cx.aliases.insert(name, target);
             }

@@ -23,12 +23,25 @@ pub fn apply(cx: &mut Context<'_>) {
         }
     }
     for &site in &cx.source.sites {
-        match cx.tokens.word(site.token) {
-            b"cudaDeviceGetAttribute" => redirect_query(cx, site, "hipify_device_get_attribute"),
-            b"cuDeviceGetAttribute" => redirect_query(cx, site, "hipify_driver_device_get_attribute"),
-            _ => {}
+        if let Some(wrapper) = wrapper_of(cx.tokens.word(site.token)) {
+            redirect_query(cx, site, wrapper);
         }
     }
+}
+
+pub fn wrapper_of(query: &[u8]) -> Option<&'static str> {
+    match query {
+        b"cudaDeviceGetAttribute" => Some("hipify_device_get_attribute"),
+        b"cuDeviceGetAttribute" => Some("hipify_driver_device_get_attribute"),
+        _ => None,
+    }
+}
+
+/// What a name that a macro builds must stand for, if it is one of the queries.
+pub fn pasted_query(cx: &mut Context<'_>, name: &[u8]) -> Option<&'static str> {
+    let wrapper = wrapper_of(name).filter(|_| cx.options.warp == Warp::Lanes32)?;
+    cx.file.declarations(name).is_empty().then(|| cx.need_header(HEADER))?;
+    Some(wrapper)
 }
 
 fn wrap_member<'a>(cx: &mut Context<'a>, name: usize) -> Option<()> {
@@ -85,7 +98,9 @@ fn redirect_query(cx: &mut Context<'_>, site: Site, wrapper: &str) {
         !cx.claimed.contains(&at)
             && cx.syntax.quietly(|| cx.syntax.expression_at(at)?.as_argument()).is_some()
     };
-    if (cx.tokens.is_called(at) || is_passed())
+    // `#define gpuDeviceGetAttribute cudaDeviceGetAttribute`
+    let is_macros_body = || cx.source.macro_of(at).is_some_and(|found| found.body == (at..at + 1));
+    if (cx.tokens.is_called(at) || is_macros_body() || is_passed())
         && !attribute.is_some_and(|name| is_other(cx.tokens.word(name)))
         && !is_projects
         && !cx.reach(at).is_amd_only

@@ -117,7 +117,8 @@ fn meets_hips(cx: &Context<'_>, binding: &Binding) -> bool {
         // After a prototype, the definition may be a qualified one, which is not marked.
         Place::Namespace(name) => {
             !has_prototype(cx, tokens.word(at))
-                && cx.semantics.is_used_namespace(tokens.word(name))
+                && (cx.semantics.is_used_namespace(tokens.word(name))
+                    || cx.semantics.is_used_name(b"", tokens.word(at)))
                 && cx.semantics.name(site).is_some_and(|entry| is_taken(&entry))
         }
         Place::Member(_) => {

@@ -9,23 +9,29 @@
 //!
 //! nvcc also takes `extern __shared__ float a[64];` for a plain array, so that becomes `static`.
 
+use std::cell::LazyCell;
+
 use crate::engine::diagnostic::Code;
 use crate::engine::lex::Kind;
 use crate::engine::rules::Context;
-use crate::engine::syntax::{Declaration, Declarator, is_keyword};
+use crate::engine::source::Mark;
+use crate::engine::syntax::{Declaration, Declarator, Place, TypeName, is_keyword, is_name};
 use crate::engine::translation::ChangeKind;
 
 pub fn apply(cx: &mut Context<'_>) {
     let tokens = cx.tokens;
-    for at in cx.semantics.spellings_of_shared() {
+    let semantics = cx.semantics;
+    let takes_classes = LazyCell::new(|| semantics.may_instantiate_with_constructor());
+    for at in semantics.spellings_of_shared() {
         let has_size =
             |inner: usize| tokens.kind(inner) == Kind::Open(b'[') && tokens.partner(inner) != Some(inner + 1);
         let statement = || cx.syntax.tokens_of_statement(at);
         let may_be_sized =
             tokens.words(statement()).any(|word| word == b"extern") && statement().any(has_size);
-        let may_construct = statement().any(|inner| may_have_constructor(cx, inner));
-        if (may_be_sized || may_construct) && cx.is_cuda_code(at) {
-            mend(cx, at);
+        let may_construct = *takes_classes || statement().any(|inner| may_have_constructor(cx, inner));
+        let is_mended = || tokens.words(statement()).any(|word| word == b"hipify_shared");
+        if (may_be_sized || may_construct) && !is_mended() && cx.is_cuda_code(at) {
+            mend(cx, at, *takes_classes);
         }
     }
 }
@@ -36,7 +42,17 @@ fn may_have_constructor(cx: &Context<'_>, name: usize) -> bool {
     is_candidate && cx.semantics.needs_construction(word)
 }
 
-fn mend(cx: &mut Context<'_>, qualifier: usize) -> Option<()> {
+/// Whether a type is a template's parameter, or a member of one.
+fn is_parameter<'a>(cx: &Context<'a>, written: TypeName<'a>) -> bool {
+    let first = written.tokens().find(|&at| is_name(cx.tokens.word(at)));
+    let is_local = |name: usize| matches!(cx.semantics.binding_of(name), Some(found) if matches!(found.place, Place::Local(_)));
+    let is_member = first != written.name()
+        && first.is_some_and(|name| is_local(name) && cx.semantics.variable(name).is_none());
+    is_member || (first.is_some() && !written.is_deduced() && cx.semantics.type_named(written).is_none())
+}
+
+/// `takes_classes` says that a template's parameter may be a class with a constructor.
+fn mend(cx: &mut Context<'_>, qualifier: usize, takes_classes: bool) -> Option<()> {
     let declaration = cx.syntax.declaration_at(qualifier)?;
     let (declarators, is_local) = (declaration.declarators(), cx.syntax.function_at(qualifier).is_some());
     if let Some(keyword) = declaration.specifier(b"extern") {
@@ -45,7 +61,8 @@ fn mend(cx: &mut Context<'_>, qualifier: usize) -> Option<()> {
         if is_local && size.is_some_and(|size| size > 0) {
             cx.rename(keyword, "static", ChangeKind::Declaration, None);
         }
-    } else if declaration.type_name()?.tokens().any(|at| may_have_constructor(cx, at))
+    } else if (declaration.type_name()?.tokens().any(|at| may_have_constructor(cx, at))
+        || (takes_classes && is_local && is_parameter(cx, declaration.type_name()?)))
         && declarators.iter().any(|one| one.is_object())
     {
         if is_local || cx.tokens.in_directive(qualifier) {
@@ -57,6 +74,18 @@ fn mend(cx: &mut Context<'_>, qualifier: usize) -> Option<()> {
         }
     }
     Some(())
+}
+
+/// Whether a `case` or a `goto` may lead past the declaration that ends at a token, where no reference may be bound.
+fn may_be_jumped_over(cx: &Context<'_>, end: usize) -> bool {
+    let tokens = cx.tokens;
+    let Some(block) = tokens.enclosing(end) else { return false };
+    let rest = end..tokens.skip(block);
+    let is_beside = |at: usize| tokens.enclosing(at) == Some(block);
+    let before = cx.syntax.function_at(end).map_or(0..0, |function| function.body().start..end);
+    cx.source.marked_within(Mark::Case, rest.clone()).any(is_beside)
+        || cx.source.occurrences(b"default", rest).any(is_beside)
+        || cx.source.occurrences(b"goto", before).next().is_some()
 }
 
 fn leave_unconstructed<'a>(
@@ -78,26 +107,29 @@ fn leave_unconstructed<'a>(
     let with_arguments = |at: usize| at..if tokens.is_called(at) { tokens.skip(at + 1) } else { at + 1 };
     let spell = |range| String::from_utf8_lossy(&cx.translated_on_one_line(range)).into_owned();
     let qualifiers = storage.iter().map(|&at| spell(with_arguments(at))).collect::<Vec<_>>().join(" ");
+    let is_jumped_over = paste.is_empty() && may_be_jumped_over(cx, whole.end);
     let definition = |name: &std::ops::Range<usize>| {
         let name = spell(name.clone());
         let (alias, room) = (format!("hipify_type_{paste}{name}"), format!("hipify_{paste}{name}"));
-        format!("; {qualifiers} hipify_shared<{alias}> {room}; auto& {name} = {room}.get()")
+        let reference = if is_jumped_over { String::new() } else { format!("; auto& {name} = {room}.get()") };
+        format!("; {qualifiers} hipify_shared<{alias}> {room}{reference}")
     };
     let definitions: String = names.iter().map(definition).collect();
     // A lambda needs no capture to reach a `__shared__` variable, and `[=]` would copy what a reference names.
-    let is_in_lambda =
-        |&used: &usize| cx.syntax.function_at(used).is_some_and(|inner| whole.start < inner.tokens().start);
-    let from_lambdas: Vec<_> =
-        declarators.iter().flat_map(|&one| cx.semantics.uses(one)).filter(is_in_lambda).collect();
+    let lacks_reference = |&used: &usize| {
+        is_jumped_over || cx.syntax.function_at(used).is_some_and(|inner| whole.start < inner.tokens().start)
+    };
+    let direct_uses: Vec<_> =
+        declarators.iter().flat_map(|&one| cx.semantics.uses(one)).filter(lacks_reference).collect();
 
-    // A macro's use of the name can't be rewritten for the lambda alone.
+    // A macro's use of the name can't be rewritten for one place alone.
     let in_macros =
         names.iter().flat_map(|name| cx.source.occurrences(tokens.word(name.start), 0..whole.start));
     let macros = in_macros.filter(|_| paste.is_empty()).filter_map(|at| cx.source.macro_of(at));
     let extent = whole.end..tokens.enclosing(whole.start).map_or(whole.end, |open| tokens.skip(open));
     for used in macros
         .flat_map(|found| cx.source.occurrences(tokens.word(found.name), extent.clone()))
-        .filter(is_in_lambda)
+        .filter(lacks_reference)
     {
         cx.syntax.give_up::<()>(used);
     }
@@ -112,7 +144,7 @@ fn leave_unconstructed<'a>(
     let mut rest = tokens.outermost(whole.start..tokens.len());
     let end = rest.find(|&at| matches!(tokens.kind(at), Kind::Punct(b';') | Kind::EndOfDirective))?;
     cx.surround(whole.start..end, "", &definitions);
-    for used in from_lambdas {
+    for used in direct_uses {
         cx.surround(used..used + 1, &format!("hipify_{paste}"), ".get()");
     }
     cx.need_header("hipify/shared.h");

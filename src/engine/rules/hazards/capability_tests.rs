@@ -10,6 +10,7 @@ use std::cmp::Reverse;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::engine::diagnostic::Code;
+use crate::engine::lex::Kind;
 use crate::engine::rules::Context;
 use crate::engine::source::Mark;
 use crate::engine::syntax::{Declarator, Expr, ExprKind, Stmt, StmtKind};
@@ -30,6 +31,8 @@ enum Number {
 enum Verdict {
     Differs,
     Computed,
+    /// The number goes where it can't be followed.
+    Leaves,
     /// Every AMD GPU gives the answer of the assumed architecture, or the limit is a variable.
     Minimum,
 }
@@ -54,6 +57,9 @@ pub fn apply<'a>(cx: &mut Context<'a>) {
             }
             Verdict::Computed => {
                 (Code::CapabilityTest, "a compute capability is computed from AMD's gfx number")
+            }
+            Verdict::Leaves => {
+                (Code::CapabilityTest, "AMD's gfx number is handed on as a compute capability")
             }
             Verdict::Minimum => (Code::PortingNote, "every AMD GPU counts as a recent one in this test"),
         };
@@ -190,7 +196,7 @@ fn judge<'a>(cx: &Context<'a>, reads: &Reads<'a>, read: Expr<'a>, number: Number
             || value((2, 0)).zip(value((1, 0))).is_some_and(|(two, one)| two.saturating_sub(one) >= 10)
     };
     if number != Number::Major || !(is_paired || is_switched() || is_combined()) {
-        return None;
+        return (number == Number::Major && leaves(cx, whole)).then_some(Verdict::Leaves);
     }
     // A local that only holds the result is judged by what is done with it.
     let is_fixed = |&variable: &Declarator<'a>| {
@@ -203,6 +209,36 @@ fn judge<'a>(cx: &Context<'a>, reads: &Reads<'a>, read: Expr<'a>, number: Number
         _ => Some(Verdict::Computed),
     };
     cx.semantics.uses(variable).filter_map(of_use).min()
+}
+
+/// Whether a value is returned, stored or passed to where another function or file may compare it.
+fn leaves<'a>(cx: &Context<'a>, value: Expr<'a>) -> bool {
+    let is_passed_on = |outer: &Expr<'a>| match outer.kind() {
+        ExprKind::Conditional { condition, .. } => !condition.tokens().contains(&value.tokens().start),
+        kind => matches!(kind, ExprKind::Parenthesized(_) | ExprKind::Cast { .. }),
+    };
+    let whole = std::iter::successors(Some(value), |inner| inner.parent().filter(is_passed_on))
+        .last()
+        .unwrap_or(value);
+    if let Some(variable) = receiver(cx, whole) {
+        return cx.file.is_included() && !cx.semantics.is_private(variable);
+    }
+    match whole.parent().map(|user| (user, user.kind())) {
+        // A call with a text prints the number, and one of the standard library's can't know what it means.
+        Some((call, ExprKind::Call { callee })) => {
+            let is_text = |at: usize| cx.tokens.kind(at) == Kind::String;
+            !call.tokens().any(is_text)
+                && cx.tokens.word(callee.tokens().start) != b"std"
+                && call.callee_name().is_none_or(|name| cx.tokens.word(name) != b"to_string")
+        }
+        Some((_, ExprKind::Assignment { target, .. })) => target != whole,
+        Some((_, kind)) => matches!(kind, ExprKind::List { .. }),
+        // Outside any body, it initializes a member.
+        None => {
+            cx.syntax.function_at(whole.tokens().start).is_none()
+                || whole.statement().is_some_and(|around| matches!(around.kind(), StmtKind::Return))
+        }
+    }
 }
 
 fn is_comparison(expression: Expr<'_>) -> bool {

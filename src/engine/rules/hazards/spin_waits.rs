@@ -7,6 +7,7 @@
 //! ```
 
 use crate::engine::diagnostic::Code;
+use crate::engine::lex::Kind;
 use crate::engine::rules::Context;
 use crate::engine::semantic::{Habit, Space};
 use crate::engine::source::Mark;
@@ -20,7 +21,8 @@ pub fn apply(cx: &mut Context<'_>) {
         let condition = keyword + 1..cx.tokens.skip(keyword + 1);
         // A macro from outside the tree may hide the qualifier.
         let is_on_device = cx.space(keyword).is_some_and(|space| space != Space::Unmarked)
-            || cx.tokens.words(condition).take(MAX_LOOP_TOKENS).any(is_device_atomic);
+            || cx.tokens.words(condition).take(MAX_LOOP_TOKENS).any(is_device_atomic)
+            || is_in_device_macro(cx, keyword);
         let is_long = |brace: usize| {
             cx.tokens.partner(brace).is_some_and(|other| other.abs_diff(brace) > MAX_LOOP_TOKENS)
         };
@@ -38,6 +40,7 @@ pub fn apply(cx: &mut Context<'_>) {
                 && !polled.iter().any(|&read| cx.semantics.differs_in_warp(read));
         let waits_for_others = counts_blocks
             || cx.semantics.is_for_one_thread(statement)
+            || is_used_by_one_thread(cx, keyword)
             || cx.syntax.function_at(keyword).is_some_and(|function| is_uniform_kernel(cx, function));
         if !waits_for_others || polled.into_iter().any(|read| names_shared_memory(cx, read)) {
             let message = "this loop waits for another thread, and never ends if they share a wavefront";
@@ -45,6 +48,41 @@ pub fn apply(cx: &mut Context<'_>) {
             cx.report(Code::SpinWait, keyword, "while", message.into(), advice);
         }
     }
+}
+
+/// Whether a loop lies in a macro that device code uses, or that pauses as only device code can.
+fn is_in_device_macro(cx: &Context<'_>, keyword: usize) -> bool {
+    cx.source.macro_of(keyword).is_some_and(|found| {
+        let mut words = cx.tokens.words(found.body.clone()).take(MAX_LOOP_TOKENS);
+        words.any(|word| is_device_atomic(word) || (is_pause(word) && word.starts_with(b"__")))
+            || uses_of_macro(cx, keyword).any(|at| cx.space(at).is_some_and(|space| space != Space::Unmarked))
+    })
+}
+
+/// The file's uses of the macro that holds a token.
+fn uses_of_macro(cx: &Context<'_>, token: usize) -> impl Iterator<Item = usize> {
+    let found = cx.source.macro_of(token).into_iter();
+    found.flat_map(|found| {
+        cx.source.occurrences(cx.tokens.word(found.name), found.body.end..usize::MAX).take(MAX_LOOP_TOKENS)
+    })
+}
+
+/// Whether a token lies in a macro that the file uses, and only ever for one thread of a block.
+fn is_used_by_one_thread(cx: &Context<'_>, token: usize) -> bool {
+    let is_for_one = |at| cx.syntax.statement_at(at).is_some_and(|used| cx.semantics.is_for_one_thread(used));
+    uses_of_macro(cx, token).next().is_some()
+        && cx.syntax.quietly(|| uses_of_macro(cx, token).all(is_for_one))
+}
+
+/// The condition of a loop that ends a macro, unless each use of the macro gives the loop a body.
+fn condition_without_body<'a>(cx: &Context<'a>, statement: Stmt<'a>) -> Option<Expr<'a>> {
+    let (tokens, keyword) = (cx.tokens, statement.tokens().start);
+    let ends_statement =
+        |at: usize| tokens.is_punct(if tokens.is_called(at) { tokens.skip(at + 1) } else { at + 1 }, b';');
+    let is_last = tokens.kind(tokens.skip(keyword + 1)) == Kind::EndOfDirective;
+    let is_unused = uses_of_macro(cx, keyword).next().is_none();
+    (is_last && (is_unused || uses_of_macro(cx, keyword).any(ends_statement)))
+        .then(|| statement.condition())?
 }
 
 /// What one round of a loop does, where that is no work of its own.
@@ -57,12 +95,14 @@ struct Round<'a> {
 
 impl<'a> Round<'a> {
     fn read(cx: &Context<'a>, statement: Stmt<'a>) -> Option<Self> {
-        let StmtKind::Loop(found) = statement.kind() else { return None };
-        let mut round = Self { tests: Vec::from_iter(found.condition), writes: Vec::new() };
-        let mut parts: Vec<_> =
-            found.condition.into_iter().chain(found.update).flat_map(Expr::parts).collect();
+        let (condition, update, body) = match statement.kind() {
+            StmtKind::Loop(found) => (found.condition, found.update, Some(found.body)),
+            _ => (Some(condition_without_body(cx, statement)?), None, None),
+        };
+        let mut round = Self { tests: Vec::from_iter(condition), writes: Vec::new() };
+        let mut parts: Vec<_> = condition.into_iter().chain(update).flat_map(Expr::parts).collect();
         let mut conditions = round.tests.clone();
-        for inner in found.body.parts() {
+        for inner in body.into_iter().flat_map(Stmt::parts) {
             match inner.kind() {
                 StmtKind::If { condition, .. } => {
                     let leaves = |part: Stmt<'a>| {
@@ -85,7 +125,7 @@ impl<'a> Round<'a> {
                 _ => {}
             }
         }
-        parts.extend(found.body.expressions());
+        parts.extend(body.into_iter().flat_map(Stmt::expressions));
         for &part in &parts {
             let changed = match part.kind() {
                 ExprKind::Unary { operator: b"&", operand } => {
@@ -148,8 +188,18 @@ impl<'a> Round<'a> {
             (_, kind) => {
                 let is_read = match kind {
                     ExprKind::Name(name) => {
-                        cx.semantics.constant(value).is_none()
-                            && cx.semantics.variable(name).is_some_and(|found| found.parameters().is_none())
+                        let word = cx.tokens.word(name);
+                        // With no other read, only a macro's argument can end the loop.
+                        let is_argument = cx
+                            .source
+                            .macro_of(name)
+                            .is_some_and(|found| found.parameter(cx.tokens, word).is_some());
+                        (is_argument && self.writes.is_empty())
+                            || (cx.semantics.constant(value).is_none()
+                                && cx
+                                    .semantics
+                                    .variable(name)
+                                    .is_some_and(|found| found.parameters().is_none()))
                     }
                     ExprKind::Member { is_arrow, .. } => is_arrow,
                     _ => matches!(
