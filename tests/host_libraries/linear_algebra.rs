@@ -18,6 +18,19 @@ fn cublas_modes_and_extensions_compute() {
 }
 
 #[test]
+#[ignore = "needs gcc, g++ and ROCm's headers"]
+fn the_legacy_api_of_cublas_computes_in_c_and_cxx() {
+    let work = Work::new();
+    for language in ["-xc++", "-xc"] {
+        let mut gcc = work.host_compiler("gcc", Rocm::newest());
+        gcc.args(["-D__HIP_PLATFORM_AMD__", "-Wno-switch", "-Wno-unused-result", "-o", "program", language]);
+        gcc.args(["out/linear-algebra/legacy.c", "-xc++"]).arg(double("hipblas.cpp"));
+        succeed(gcc.arg(double("hipblas_classic.cpp")).args(["-lstdc++", "-lm"]));
+        succeed(&mut work.command(work.path("program")));
+    }
+}
+
+#[test]
 #[ignore = "needs g++ and ROCm's headers"]
 fn cublaslt_descriptors_and_handles_work() {
     passes("blaslt.cpp", &["hipblas.cpp", "hipblaslt.cpp"], &[]);
