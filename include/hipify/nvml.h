@@ -3,6 +3,7 @@
 #ifndef HIPIFY_NVML_H
 #define HIPIFY_NVML_H
 
+#include "nvml/affinity.h"
 #include "nvml/clocks.h"
 #include "nvml/exports.h"
 #include "nvml/fields.h"

@@ -35,6 +35,8 @@ class Library:
     tables: dict[str, Table]
     # Patterns of unsupported names, with advice.
     advice: Table = field(default_factory=dict)
+    # The status that its missing functions return, if callers are written to expect it.
+    refusal: str | None = None
 
 
 GRAPH_API = (
@@ -71,6 +73,8 @@ LIBRARIES = [
         "nvml.h",
         "amd_smi/amdsmi.h",
         {"headers": {"nvml.h": "hipify/nvml.h"}},
+        {r"nvml\w+(?<!_t)": "The call returns NVML_ERROR_NOT_SUPPORTED."},
+        "HIPIFY_NVML_ERROR_NOT_SUPPORTED",
     ),
     Library(
         "nvtx",
@@ -219,7 +223,7 @@ def write_exports(library: Library, folders: list[Path]) -> None:
         "#define HIPIFY_NVML_EXPORTS_H",
         "#ifdef HIPIFY_NVML_LIBRARY",
         "",
-        *(f'#include "{part}.h"' for part in ("identity", "samples", "throttling")),
+        *(f'#include "{part}.h"' for part in ("affinity", "identity", "samples", "throttling")),
         "",
         "static hipify_nvmlReturn_t hipify_nvmlUnsupported(void) { return HIPIFY_NVML_ERROR_NOT_SUPPORTED; }",
         "",
@@ -250,8 +254,9 @@ def write_missing(library: Library, cuda: list[Release], supplied: list[str], mi
     # Tags are no names of the table, and the typedefs need them.
     tags = {d.name for d in declared.values() if d.keyword and d.name.startswith(library.name)} - twins.keys()
     names = (missing & declared.keys()) | tags
+    includes = [f"hipify/{library.name}.h"]
     Header(
-        library.name, library.title, library.installed, [f"hipify/{library.name}.h"], declared, names, twins
+        library.name, library.title, library.installed, includes, declared, names, twins, library.refusal
     ).write()
 
 

@@ -46,6 +46,8 @@ class Header:
     names: set[str]
     # Translated types, and the enumerations that have a translated member.
     twins: dict[str, Twin]
+    # What a missing function returns. Without it, a call fails to build.
+    refusal: str | None = None
 
     def _translate(self, text: str, line: Line) -> str:
         def replace(reference: re.Match[str]) -> str:
@@ -117,7 +119,10 @@ class Header:
         if not (found.signature and found.definition) or len(found.signature.parameters) > MOST_ARGUMENTS:
             raise UndeclarableError
         result = self._translate(found.definition, line)
-        line.text = f"HIPIFY_MISSING_FUNCTION({PREFIX}{name}, {len(found.signature.parameters)}, {result})"
+        parts = f"{PREFIX}{name}, {len(found.signature.parameters)}, {result}"
+        line.text = f"HIPIFY_MISSING_FUNCTION({parts})"
+        if self.refusal:
+            line.text = f"HIPIFY_REFUSING_FUNCTION({parts}, {self.refusal})"
         return line
 
     def _line(self, name: str) -> Line:

@@ -31,6 +31,16 @@ struct hipify_any_argument {
 #define HIPIFY_MISSING_FUNCTION(name, count, result) HIPIFY_MISSING_CALL result name();
 #endif
 
+// For a library in which any call may answer that the device lacks the feature, so that its callers expect that.
+#if defined(__cplusplus)
+#define HIPIFY_REFUSING_FUNCTION(name, count, result, status) \
+  extern "C++" inline result name(HIPIFY_ANY_##count) { return status; }
+#elif __STDC_VERSION__ > 201710L
+#define HIPIFY_REFUSING_FUNCTION(name, count, result, status) static inline result name(...) { return status; }
+#else
+#define HIPIFY_REFUSING_FUNCTION(name, count, result, status) static inline result name() { return status; }
+#endif
+
 // The defaults serve CUDA's own default arguments, and its older forms.
 #define HIPIFY_ANY_0
 #define HIPIFY_ANY_1 hipify_any_argument = {}
