@@ -135,7 +135,12 @@ pub const TOOLKIT_SETTINGS: &str = "hipify-defaults.toml";
 
 /// The folders of `PATH`, less those whose compilers are our own scripts.
 pub fn outer_path() -> Vec<PathBuf> {
-    let folders = variable("PATH").into_iter().flat_map(|path| Vec::from_iter(env::split_paths(&path)));
+    outer_folders("PATH")
+}
+
+/// The same for any variable that lists folders of programs.
+pub fn outer_folders(name: &str) -> Vec<PathBuf> {
+    let folders = variable(name).into_iter().flat_map(|path| Vec::from_iter(env::split_paths(&path)));
     folders.filter(|folder| !folder.with_file_name(TOOLKIT_SETTINGS).is_file()).collect()
 }
 

@@ -73,11 +73,16 @@ impl Targets {
 
     /// The GPUs that Linux's amdgpu driver lists.
     pub fn installed() -> Option<Self> {
-        let nodes = fs::read_dir("/sys/class/kfd/kfd/topology/nodes").ok()?.flatten();
+        Self::distinct(Self::of_each_installed_gpu())
+    }
+
+    /// One name for each of them.
+    pub fn of_each_installed_gpu() -> Vec<String> {
+        let nodes = fs::read_dir("/sys/class/kfd/kfd/topology/nodes").into_iter().flatten().flatten();
         let properties = nodes.filter_map(|node| fs::read_to_string(node.path().join("properties")).ok());
         let mut names: Vec<_> = properties.filter_map(|text| target_of_node(&text)).collect();
         names.sort();
-        Self::distinct(names)
+        names
     }
 
     fn distinct(names: Vec<String>) -> Option<Self> {

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use super::{Driver, parts, with_extension};
+use super::{Driver, mpi, parts, with_extension};
 use crate::error::{Error, Result};
 use crate::frontends::Exit;
 use crate::frontends::toolkit::Toolkit;
@@ -47,10 +47,10 @@ impl Driver<'_> {
             Phase::DeviceLink => self.link_device_code(files, &words, &output, scratch),
             Phase::Run if is_program(&files, call) => self.run_program(&files[0]),
             Phase::Run => {
-                step!(self.link(words, &output));
+                step!(self.link(words, &output, scratch));
                 self.run_program(&output)
             }
-            _ => self.link(words, &output),
+            _ => self.link(words, &output, scratch),
         }
     }
 
@@ -65,9 +65,13 @@ impl Driver<'_> {
 
     /// Takes a file that a step left in the scratch folder to its place.
     pub(super) fn deliver(&self, made: &Path, output: &str, convert: fn(&[u8]) -> Vec<u8>) -> Result<Exit> {
+        self.write(output, || Ok(convert(&fs::read(made).reading(made)?)))
+    }
+
+    pub(super) fn write(&self, output: &str, contents: impl FnOnce() -> Result<Vec<u8>>) -> Result<Exit> {
         if !self.call.is_dry_run {
             let output = behind_link(Path::new(if output == "-" { "/dev/stdout" } else { output }));
-            replace_file(&output, &convert(&fs::read(made).reading(made)?), &output)?;
+            replace_file(&output, &contents()?, &output)?;
         }
         Ok(Exit::DONE)
     }
@@ -124,7 +128,7 @@ impl Driver<'_> {
         self.deliver(&draft, output, |archive| members(archive).pop().unwrap_or_default().to_vec())
     }
 
-    fn link(&self, mut words: Vec<String>, output: &str) -> Result<Exit> {
+    fn link(&self, mut words: Vec<String>, output: &str, scratch: &Path) -> Result<Exit> {
         let call = self.call;
         let is_partial = words.iter().any(|word| word == "-r");
         if !call.omits_runtime && !is_partial {
@@ -134,6 +138,7 @@ impl Driver<'_> {
             let runtime = (!call.omits_runtime).then_some("cudart_static");
             terminal::tell(&toolkit.link_line(&self.host_compiler(Language::Cxx), runtime));
         }
+        let inputs = words.clone();
         words.extend(["-o", output].map(String::from));
         let mut words = self.runner.with_rocm_libraries(&words)?;
         // nvcc's own group makes the order of libraries free, and builds rely on it. Groups don't nest.
@@ -145,6 +150,16 @@ impl Driver<'_> {
         let is_unknown = objects.targets.is_empty() && call.is_relocatable && call.is_dry_run;
         let links_device_code =
             (objects.need_device_link() || is_unknown) && !call.omits_device_link && !is_partial;
+        let host_compiler = self.host_compiler(Language::Cxx);
+        // Only gcc reads its own intermediate code, and only MPI's wrapper knows MPI's libraries.
+        if objects.use_gccs_lto || mpi::is_wrapper(&host_compiler) {
+            let device_code = links_device_code.then(|| scratch.join("device.o").display().to_string());
+            if let Some(object) = &device_code {
+                let files = inputs.iter().filter(|word| !word.starts_with('-') && Path::new(word).is_file());
+                step!(self.link_device_code(files.cloned().collect(), &inputs, object, scratch));
+            }
+            return self.run(Command::new(host_compiler).args(&call.host).args(device_code).args(words));
+        }
         let mut command =
             if links_device_code { self.device_linker(&objects)? } else { self.compiler.command() };
         command.args(for_clang(&call.host).filter(|flag| !flag.starts_with("-O")));

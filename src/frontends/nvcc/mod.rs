@@ -10,13 +10,14 @@ macro_rules! step {
     };
 }
 
+pub mod code_file;
 mod link;
-mod ptx_text;
+pub mod mpi;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{env, fs};
+use std::{env, fs, io};
 
 use super::Exit;
 use super::toolkit::{self, Toolkit};
@@ -26,7 +27,7 @@ use crate::error::{Error, Result};
 use crate::fs::Attempt;
 use crate::report::terminal;
 use crate::toolchain::gcc::Call;
-use crate::toolchain::nvcc::{self, Invocation, Language, Phase, split_words};
+use crate::toolchain::nvcc::{self, Invocation, Language, Operand, Phase, split_words};
 use crate::toolchain::{Compiler, LENIENCE, Targets, response_files};
 
 const HELP: &str = "\
@@ -56,6 +57,12 @@ pub fn run(arguments: &[OsString]) -> Result<Exit> {
     words.extend(as_text(arguments)?);
     words.extend(from_environment("NVCC_APPEND_FLAGS"));
     let mut call = nvcc::parse(&words, &mut response_files::reader(Path::new("")))?;
+    let piped =
+        call.operands.iter_mut().find(|operand| matches!(operand, Operand::File(name) if name == "-"));
+    let scratch = piped.is_some().then(scratch_folder).transpose()?;
+    if let (Some(piped), Some(scratch)) = (piped, &scratch) {
+        *piped = Operand::File(save_input(scratch, "stdin")?);
+    }
     let targets = Targets::of_this_machine().ok().flatten();
     if let (Some(targets), Some(_)) = (&targets, Toolkit::active()) {
         // A build that asked the GPU for its number meant `native`, not the NVIDIA GPU with that number.
@@ -69,13 +76,14 @@ pub fn run(arguments: &[OsString]) -> Result<Exit> {
         hides_warnings: call.is_quiet,
         unseen: format!("{:?} {targets:?}", call.amd_targets),
         as_given: None,
+        raised_standard: call.raises_standard(),
     };
     let answer = match call.phase {
         Phase::Help => format!(
             "{HELP}\nArchitectures:{}\n",
             LISTED_ARCHS.map(|arch| format!("\n  'compute_{arch}', 'sm_{arch}'")).concat()
         ),
-        Phase::Version => version(&runner)?,
+        Phase::Version => version("nvcc")?,
         Phase::List(prefix) => LISTED_ARCHS.iter().map(|arch| format!("{prefix}_{arch}\n")).collect(),
         _ => {
             describe(&call, &runner)?;
@@ -92,7 +100,7 @@ pub fn convert_flags(arguments: &[OsString]) -> Result<Exit> {
     terminal::print(serde_json::Value::from(flags).to_string().as_bytes()).map(|()| Exit::DONE)
 }
 
-fn as_text(arguments: &[OsString]) -> Result<Vec<String>> {
+pub fn as_text(arguments: &[OsString]) -> Result<Vec<String>> {
     let text = |word: &OsString| {
         word.to_str().map(String::from).ok_or_else(|| Error::at(word, "the argument is not UTF-8"))
     };
@@ -113,11 +121,11 @@ fn describe(call: &Invocation, runner: &Runner) -> Result<()> {
 }
 
 /// Builds search this for nvcc's title, `release X.Y` and the last `V`, and some take the fourth line.
-fn version(runner: &Runner) -> Result<String> {
-    let cuda = runner.config(None)?.cuda_version.unwrap_or(Options::default().cuda_version);
+pub fn version(program: &str) -> Result<String> {
+    let cuda = Runner::default().config(None)?.cuda_version.unwrap_or(Options::default().cuda_version);
     let release = format!("{}.{}", cuda.major, cuda.minor);
     Ok(format!(
-        "nvcc: hipify-rs, in place of nvcc: NVIDIA (R) Cuda compiler driver\nIt translates CUDA to HIP, and compiles it for AMD GPUs.\n\
+        "{program}: hipify-rs, in place of {program}: NVIDIA (R) Cuda compiler driver\nIt translates CUDA to HIP, and compiles it for AMD GPUs.\n\
          The code is told that it has this toolkit:\nCuda compilation tools, release {release}, V{release}.{}\n\
          Build cuda_{release}.r{release}/hipify-rs-{}\n",
         cuda.patch,
@@ -137,7 +145,7 @@ impl<'a> Driver<'a> {
             return Err(Error::new("no input file was given").help("see `hipify-rs nvcc --help`"));
         }
         for file in call.files() {
-            if crate::engine::tree_path::has_extension(file, &["ptx", "cubin", "fatbin", "gpu", "ltoir"]) {
+            if is_device_code(file) && !matches!(call.phase, Phase::Cubin | Phase::Fatbin) {
                 let cause = "code for NVIDIA GPUs can't be compiled for AMD's";
                 return Err(Error::at(file, cause).help("build from the CUDA source"));
             }
@@ -168,11 +176,6 @@ impl<'a> Driver<'a> {
             ));
         }
         for file in call.files() {
-            let is_device_only = matches!(call.phase, Phase::Ptx | Phase::Cubin | Phase::Fatbin);
-            let language = call.language_of(file).filter(|&found| found == Language::Cuda || !is_device_only);
-            let language = language.ok_or_else(|| {
-                Error::at(file, "it is no source that this phase takes").help("name its language with -x cu")
-            })?;
             let named = |extension| self.in_output_folder(&with_extension(file, extension));
             let default = match call.phase {
                 Phase::Ptx => Some(named("ptx")),
@@ -182,6 +185,15 @@ impl<'a> Driver<'a> {
                 _ => None,
             };
             let output = call.output.clone().or(default);
+            if let Some(output) = output.as_deref().filter(|_| is_device_code(file)) {
+                self.write(output, || code_file::read(file))?;
+                continue;
+            }
+            let is_device_only = matches!(call.phase, Phase::Ptx | Phase::Cubin | Phase::Fatbin);
+            let language = call.language_of(file).filter(|&found| found == Language::Cuda || !is_device_only);
+            let language = language.ok_or_else(|| {
+                Error::at(file, "it is no source that this phase takes").help("name its language with -x cu")
+            })?;
             let target =
                 output.clone().filter(|_| call.phase > Phase::Preprocess).unwrap_or_else(|| named("o"));
             match output.as_deref() {
@@ -196,7 +208,7 @@ impl<'a> Driver<'a> {
         let scratch = scratch_folder()?;
         let object = scratch.path().join("code-object");
         step!(self.compile(source, Language::Cuda, Some(&object.to_string_lossy()), output));
-        self.deliver(&object, output, ptx_text::of_code_object)
+        self.deliver(&object, output, code_file::as_ptx_text)
     }
 
     fn in_output_folder(&self, name: &str) -> String {
@@ -245,12 +257,19 @@ impl<'a> Driver<'a> {
             command.args(["-x", if language == Language::C { "c" } else { "c++" }]);
         }
         command.args(call.compile_flags(language));
+        if let Some(wrapper) = Some(self.host_compiler(language)).filter(|named| mpi::is_wrapper(named)) {
+            command.args(mpi::preprocessor_flags(&wrapper)?);
+        }
         if let Some(header) = Toolkit::active().and_then(|toolkit| toolkit.header_for_probe(source)) {
             command.args([
                 "-include",
                 &header,
                 &format!("-DHIPIFY_PROBE_ARCH={}", self.runner.told_arch(None)?),
             ]);
+        }
+        if let Some(toolkit) = Toolkit::active().filter(|_| is_hip && call.phase >= Phase::Compile) {
+            command
+                .args(toolkit.header_without_kernels(source).iter().flat_map(|header| ["-include", header]));
         }
         command.args(match call.phase {
             Phase::Dependencies if is_hip => &["--offload-host-only"][..],
@@ -274,8 +293,19 @@ impl<'a> Driver<'a> {
     }
 }
 
+fn is_device_code(file: &str) -> bool {
+    crate::engine::tree_path::has_extension(file, &["ptx", "cubin", "fatbin", "gpu", "ltoir"])
+}
+
 pub fn scratch_folder() -> Result<tempfile::TempDir> {
     tempfile::Builder::new().prefix("hipify-").tempdir().failed_to("make a folder in", &env::temp_dir())
+}
+
+/// Copies the standard input to a file, and returns its path.
+pub fn save_input(scratch: &tempfile::TempDir, name: &str) -> Result<String> {
+    let file = scratch.path().join(name);
+    fs::File::create(&file).and_then(|mut copy| io::copy(&mut io::stdin(), &mut copy)).writing(&file)?;
+    Ok(file.to_string_lossy().into_owned())
 }
 
 /// The last part of a path, with another extension.

@@ -6,12 +6,14 @@ use std::path::{Path, PathBuf};
 
 use crate::error::Result;
 use crate::frontends::cuda_api::Library;
+use crate::frontends::nvcc::mpi;
 use crate::load::config::Config;
-use crate::toolchain::{TOOLKIT_SETTINGS, outer_path};
+use crate::toolchain::{TOOLKIT_SETTINGS, outer_folders};
 
 /// Names the toolkit's folder. Each of its programs sets it.
 pub(super) const VARIABLE: &str = "HIPIFY_TOOLKIT";
 pub(super) const PROBE_HEADER: &str = "share/hipify-rs/native-probe.h";
+pub(super) const CODE_OBJECT_HEADER: &str = "share/hipify-rs/code-object.h";
 /// The programs by which build systems ask for this machine's architecture, less their extensions.
 const PROBES: [&str; 4] =
     ["CMakeCUDACompilerABI", "detect_cuda_compute_capabilities", "sanitycheckcuda", "sanity_check_for_cuda"];
@@ -65,6 +67,13 @@ impl Toolkit {
             .then(|| format!("{}/{PROBE_HEADER}", self.root))
     }
 
+    /// A header to read first, if this source may have no device code. A toolkit of an earlier release lacks it.
+    pub fn header_without_kernels(&self, source: &str) -> Option<String> {
+        let has_kernel = memchr::memmem::find(&fs::read(source).ok()?, b"__global__").is_some();
+        Some(format!("{}/{CODE_OBJECT_HEADER}", self.root))
+            .filter(|path| !has_kernel && Path::new(path).is_file())
+    }
+
     /// The variables that nvcc prints first under `-v`, from which CMake learns where everything is.
     pub fn profile(&self) -> String {
         let root = &self.root;
@@ -86,7 +95,8 @@ impl Toolkit {
         let named = host_compiler.file_name().map(|name| ours(name.as_ref())).filter(|path| path.is_file());
         let is_cxx =
             |path: &PathBuf| path.file_name().is_some_and(|name| name.to_string_lossy().contains("++"));
-        let linker = named.filter(is_cxx).unwrap_or_else(|| ours("g++".as_ref()));
+        let of_mpi = mpi::is_wrapper(host_compiler).then(|| host_compiler.to_owned());
+        let linker = of_mpi.or(named.filter(is_cxx)).unwrap_or_else(|| ours("g++".as_ref()));
         let runtime =
             runtime.map(|name| format!(" -lcudadevrt -l{name} -lrt -lpthread -ldl")).unwrap_or_default();
         format!("#$ \"{}\" {}{runtime}\n", linker.display(), self.library_flags())
@@ -113,8 +123,16 @@ impl Toolkit {
 
 /// Makes a compiler's name mean the real one from here on. Otherwise ours and ccache's would call each other.
 pub fn leave_path() {
-    if let (Some(_), Ok(path)) = (env::var_os("PATH"), env::join_paths(outer_path())) {
+    for name in ["PATH", "COMPILER_PATH"].into_iter().filter(|name| env::var_os(name).is_some()) {
+        let folders = outer_folders(name);
         // SAFETY: every command calls this first, while the process has one thread.
-        unsafe { env::set_var("PATH", path) };
+        unsafe {
+            match env::join_paths(&folders) {
+                // To gcc an empty list means the current folder.
+                _ if folders.is_empty() => env::remove_var(name),
+                Ok(list) => env::set_var(name, list),
+                Err(_) => {}
+            }
+        }
     }
 }

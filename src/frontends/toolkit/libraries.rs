@@ -10,7 +10,7 @@ use crate::engine::Engine;
 use crate::frontends::wrap::Libraries;
 
 /// NVIDIA ships these as archives, though their names don't say so.
-const ARCHIVES: [&str; 2] = ["cudadevrt", "culibos"];
+const ARCHIVES: [&str; 3] = ["cublas_device", "cudadevrt", "culibos"];
 /// These come with NVIDIA's driver, so builds also look for them under `stubs`.
 const OF_DRIVER: [&str; 2] = ["cuda", "nvidia-ml"];
 

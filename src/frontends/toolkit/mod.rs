@@ -6,11 +6,13 @@
 mod active;
 mod api;
 mod folder;
+mod gcc_stages;
 mod headers;
 pub mod host_compiler;
 mod libraries;
 mod rocm;
 mod scripts;
+mod tools;
 
 use std::path::PathBuf;
 
@@ -77,6 +79,7 @@ fn add_layout(plan: &mut Plan, engine: &Engine) {
     );
     plan.text("nvvm/libdevice/README", "CMake needs this folder. The device libraries are ROCm's.\n");
     plan.text(active::PROBE_HEADER, include_str!("files/native-probe.h"));
+    plan.text(active::CODE_OBJECT_HEADER, include_str!("files/code-object.h"));
     plan.link("include", active::include_folder());
     plan.link("lib", active::library_folder());
     plan.link("lib64", active::library_folder());

@@ -7,8 +7,9 @@ use std::path::Path;
 
 use super::active::{self, Toolkit};
 use super::folder::Plan;
-use super::host_compiler;
 use super::rocm::Rocm;
+use super::tools::TOOLS;
+use super::{gcc_stages, host_compiler};
 use crate::engine::options::Options;
 use crate::error::{Error, Result};
 use crate::fs::Attempt;
@@ -42,9 +43,12 @@ pub fn add(
     });
     plan.program("bin/nvcc", format!("{start}{}exec {program} nvcc \"$@\"\n", choice.unwrap_or_default()));
     plan.program("bin/__nvcc_device_query", format!("{HEAD}printf {capability}\n"));
-    for name in installed_host_compilers() {
+    plan.program("bin/cu++filt", format!("{HEAD}exec c++filt \"$@\"\n"));
+    let in_bin = installed_host_compilers().into_iter().chain(TOOLS.map(|(name, _)| name.into()));
+    let stages = gcc_stages::STAGES.map(|name| (gcc_stages::FOLDER, name.to_owned()));
+    for (folder, name) in in_bin.map(|name| ("bin", name)).chain(stages) {
         let line = format!("exec {program} {} {name} \"$@\"\n", host_compiler::WORD);
-        plan.program(&format!("bin/{name}"), format!("{start}{line}"));
+        plan.program(&format!("{folder}/{name}"), format!("{start}{line}"));
     }
 
     let mut activate =

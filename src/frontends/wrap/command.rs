@@ -28,7 +28,8 @@ pub fn wrap(config_file: Option<PathBuf>, command: &[String]) -> Result<Exit> {
         changed = runner.with_rocm_libraries(&changed)?;
     }
     // A short command stays short, however long its response file.
-    runner.as_given = Some(if changed == expanded { words.to_vec() } else { changed.clone() });
+    runner.as_given =
+        Some((program.clone(), if changed == expanded { words.to_vec() } else { changed.clone() }));
     runner.compile(&Call::new(program, &changed))
 }
 
@@ -42,8 +43,10 @@ pub struct Runner {
     pub hides_warnings: bool,
     /// What decides an object besides the call that preprocesses its source.
     pub unseen: String,
-    /// The call's arguments in the build's own spelling, to run if there is nothing to translate.
-    pub as_given: Option<Vec<String>>,
+    /// The program and its arguments in the build's own spelling, to run if there is nothing to translate.
+    pub as_given: Option<(String, Vec<String>)>,
+    /// The build asked for a standard before C++17, and the call has that one for the sake of ROCm's headers.
+    pub raised_standard: bool,
 }
 
 impl Runner {
@@ -66,7 +69,10 @@ impl Runner {
 
     /// Translates what the call reads, and runs it.
     pub fn compile(&self, call: &Call) -> Result<Exit> {
-        let untouched = || self.run(&call.program, self.as_given.as_ref().unwrap_or(&call.words()));
+        let untouched = || match &self.as_given {
+            Some((program, words)) => self.run(program, words),
+            None => self.run(&call.program, &call.words()),
+        };
         let Some((source, _)) = call.sources().next() else { return untouched() };
         let mut config = self.config(Some(source))?;
         let mut folders = search_folders(call)?;
@@ -130,10 +136,25 @@ impl Runner {
         if self.is_dry_run {
             return Ok((Exit::DONE, Vec::new()));
         }
-        let mut command = Command::new(program);
-        command.args(words).stdin(Stdio::inherit()).stderr(Stdio::inherit());
-        command.stdout(if captures { Stdio::piped() } else { Stdio::inherit() });
-        let output = command.output().failed_to("run", Path::new(program))?;
+        let older = words.iter().rfind(|word| self.raised_standard && word.starts_with("-std="));
+        let older = older.and_then(|flag| flag.strip_suffix("++17")).map(|start| format!("{start}++14"));
+        let run = |more: &[&str]| {
+            let mut command = Command::new(program);
+            command.args(words).args(more).stdin(Stdio::inherit());
+            command.stdout(if captures { Stdio::piped() } else { Stdio::inherit() });
+            command.stderr(if older.is_some() { Stdio::piped() } else { Stdio::inherit() });
+            command.output().failed_to("run", Path::new(program))
+        };
+        let mut output = run(&[])?;
+        // C++17 added names such as `std::byte` and `std::size`, which older code may have of its own.
+        let may_clash = |said: &[u8]| memchr::memmem::find(said, b" is ambiguous").is_some();
+        if let Some(older) = older.as_ref().filter(|_| !output.status.success() && may_clash(&output.stderr))
+        {
+            output = Some(run(&[older, "-Wno-c++17-extensions"])?)
+                .filter(|it| it.status.success())
+                .unwrap_or(output);
+        }
+        terminal::tell(&String::from_utf8_lossy(&output.stderr));
         Ok((exit_of(program, output.status)?, output.stdout))
     }
 }

@@ -28,6 +28,13 @@ pub fn add_thrust_headers(contents: &mut Contents, options: &Options) {
     contents.add_compat_headers([FIRST_HEADER], options);
 }
 
+/// A project's `-Werror` with flags such as `-Wold-style-cast` is meant for its own code.
+pub fn hide_warnings_of_our_headers(contents: &mut Contents) {
+    for (_, text) in contents.files.iter_mut().filter(|(place, _)| place.starts_with(compat::FOLDER)) {
+        text.splice(..0, *b"#pragma GCC system_header\n#line 1\n");
+    }
+}
+
 /// `may_use_thrust` says that some branch of the unit includes Thrust.
 pub fn adapt(call: &mut Call, may_use_thrust: bool) {
     // The host compiler doesn't know where ROCm is.
@@ -37,6 +44,7 @@ pub fn adapt(call: &mut Call, may_use_thrust: bool) {
     // HIP marks its status type `nodiscard`, and CUDA doesn't.
     call.arguments.push(Argument::Other("-Wno-unused-result".into()));
     call.arguments.extend(folder.map(|path| Argument::Folder { rank: 2, path: path.display().to_string() }));
+    call.arguments.extend(flags_for_old_standard(call).iter().map(|flag| Argument::Other(flag.to_string())));
     if !may_use_thrust {
         return;
     }
@@ -50,6 +58,23 @@ pub fn adapt(call: &mut Call, may_use_thrust: bool) {
     }
     if let Some(compiler) = compiler.filter(|_| reads_rocprim(call)) {
         hand_to_clang(call, &compiler);
+    }
+}
+
+/// CUDA's headers compile as C89 and C++98, and ROCm's don't.
+fn flags_for_old_standard(call: &Call) -> &'static [&'static str] {
+    let is_cxx = call.program.contains("++")
+        || call.value("-x") == Some("c++")
+        || call.sources().all(|(path, _)| !path.ends_with(".c"));
+    let words = call.words();
+    match words.iter().rev().map(String::as_str).find(|word| word.starts_with("-std=") || *word == "-ansi") {
+        Some("-ansi" | "-std=c++98" | "-std=c++03" | "-std=gnu++98" | "-std=gnu++03") if is_cxx => {
+            &["-std=gnu++11", "-Wno-narrowing", "-Wno-literal-suffix", "-Wno-reserved-user-defined-literal"]
+        }
+        Some("-ansi" | "-std=c89" | "-std=c90" | "-std=gnu89" | "-std=gnu90") if !is_cxx => {
+            &["-std=gnu99", "-fgnu89-inline"]
+        }
+        _ => &[],
     }
 }
 

@@ -5,8 +5,15 @@ use std::collections::BTreeMap;
 use crate::engine::mapping::Mappings;
 use crate::engine::tree_path;
 
-/// Support code of NVIDIA's static libraries, for which ROCm's need nothing.
-const NEEDLESS: [&str; 2] = ["culibos", "nvrtc-builtins"];
+/// Support code of NVIDIA's libraries, for which ROCm's need nothing.
+const NEEDLESS: [&str; 6] = [
+    "cublas_device",
+    "culibos",
+    "cusolver_lapack_static",
+    "cusolver_metis_static",
+    "nvJitLink",
+    "nvrtc-builtins",
+];
 
 /// Linker names: CUDA's to ROCm's, which is empty where nothing takes the library's place.
 pub struct Libraries(BTreeMap<String, String>);

@@ -21,6 +21,8 @@ pub struct Objects {
     pub use_roctx: bool,
     /// Some host code calls the OpenMP runtime by clang's names.
     pub use_clangs_openmp: bool,
+    /// Some host code is still gcc's intermediate code, from `-flto`.
+    pub use_gccs_lto: bool,
     relocatable: BTreeSet<Vec<u8>>,
     linked: BTreeSet<Vec<u8>>,
 }
@@ -68,6 +70,7 @@ impl Objects {
         } else if memmem::find(object, LINKED_SECTION).is_some() {
             self.linked.extend(units.chain([Vec::new()]));
         }
+        self.use_gccs_lto |= memmem::find(object, b"\0__gnu_lto_slim\0").is_some();
         self.use_roctx |= memmem::find(object, b"\0roctx").is_some();
         self.use_clangs_openmp |= memmem::find(object, super::openmp::CLANGS_CALLS).is_some();
     }

@@ -97,6 +97,9 @@ impl Unit {
         if reads_thrust_on_host {
             host::add_thrust_headers(&mut contents, builder.engine.options());
         }
+        if !call.is_hip() && !call.has(&["-E"]) {
+            host::hide_warnings_of_our_headers(&mut contents);
+        }
         let top = cache::store(&contents)?;
         let mut call = builder.call(&top, false);
         call.arguments.extend(

@@ -142,11 +142,21 @@ impl Invocation {
             ["-D__CUDACC__", "-D__NVCC__"].contains(&flag.split('=').next().unwrap_or_default())
         };
         flags.extend(self.common.iter().filter(|flag| !is_nvccs_own(flag)).cloned());
-        let named = self.host.iter().rev().find_map(|flag| flag.strip_prefix("-std="));
         if language != Language::C {
-            flags.push(format!("-std={}", at_least_17(self.standard.as_deref().or(named))));
+            flags.push(format!("-std={}", at_least_17(self.named_standard())));
         }
         flags
+    }
+
+    fn named_standard(&self) -> Option<&str> {
+        self.standard
+            .as_deref()
+            .or_else(|| self.host.iter().rev().find_map(|flag| flag.strip_prefix("-std=")))
+    }
+
+    /// Whether C++ is compiled under a later standard than the call names.
+    pub fn raises_standard(&self) -> bool {
+        self.named_standard().is_some_and(|named| at_least_17(Some(named)) != named)
     }
 
     /// clang's flags for only what the call names, for a build that has defaults of its own.

@@ -57,7 +57,7 @@ impl Parser {
             self.option_files.push(file.into());
             return Ok(());
         }
-        if !argument.starts_with('-') {
+        if !argument.starts_with('-') || argument == "-" {
             self.call.operands.extend((!argument.is_empty()).then(|| Operand::File(unquoted(&argument))));
             return Ok(());
         }
@@ -325,7 +325,6 @@ mod tests {
             ("-march=native", "`-march=native` is not a flag"),
             ("-c=1", "is not a flag"),
             ("-é", "is not a flag"),
-            ("-", "is not a flag"),
             ("a.cu -o", "`-o` needs a value"),
             ("-rdc a.cu", "takes true or false, not `a.cu`"),
             ("-arch=sm_", "no architecture"),

@@ -33,6 +33,7 @@ PATH=$(_hipify_first "$HIPIFY_TOOLKIT/bin" "${PATH-}")
 LD_LIBRARY_PATH=$(_hipify_first "$HIPIFY_TOOLKIT/lib64" "${LD_LIBRARY_PATH-}")
 PKG_CONFIG_PATH=$(_hipify_first "$HIPIFY_TOOLKIT/lib64/pkgconfig" "${PKG_CONFIG_PATH-}")
 CMAKE_PREFIX_PATH=$(_hipify_first "$HIPIFY_TOOLKIT" "${CMAKE_PREFIX_PATH-}")
-export PATH LD_LIBRARY_PATH PKG_CONFIG_PATH CMAKE_PREFIX_PATH
+COMPILER_PATH=$(_hipify_first "$HIPIFY_TOOLKIT/gcc-stages" "${COMPILER_PATH-}")
+export PATH COMPILER_PATH LD_LIBRARY_PATH PKG_CONFIG_PATH CMAKE_PREFIX_PATH
 unset -f _hipify_wrapped _hipify_first
 hash -r 2>/dev/null || :
