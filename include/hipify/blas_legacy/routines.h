@@ -3,7 +3,7 @@
 #define HIPIFY_BLAS_LEGACY_ROUTINES_H
 
 #include "../host_api/blas_calls.h"
-#include "../host_api/blas_session.h"
+#include "session.h"
 
 // Any other letter gives a number that hipBLAS refuses.
 #define HIPIFY_BLAS_OPTION(name, Type, first, if_first, second, if_second, otherwise)       \

@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 use std::fs;
 
-use crate::engine::mapping::Mappings;
+use crate::engine::mapping::{Mappings, is_vendor_name};
 use crate::engine::tree_path;
 
 /// What autoconf, CMake and Meson call the program of a probe.
@@ -25,7 +25,7 @@ pub fn answers(words: &[String], mappings: &Mappings) -> Vec<String> {
     let is_linked = |twin: &str| words.iter().any(|word| word.strip_prefix("-l") == Some(twin));
     let is_answered = |name: &&str| {
         let entry =
-            mappings.lookup(name).filter(|entry| entry.target().is_some_and(|target| target != *name));
+            mappings.lookup(name).filter(|entry| entry.target().is_some() && is_vendor_name(name.as_bytes()));
         entry.is_some_and(|entry| {
             mappings.library(entry.library).links.iter().any(|(_, twin)| is_linked(twin))
         })
