@@ -302,21 +302,38 @@ impl<'a> Semantics<'a> {
                 Some(_) => is_foreign_member(),
             };
         }
-        let is_hidden = self.locals.get(tokens.word(at)).is_some_and(|ranges| {
-            ranges[..ranges.partition_point(|range| range.start <= at)]
-                .last()
-                .is_some_and(|range| at < range.end)
-        });
         // A macro may be used inside the owner. Where the library's has no translation, only the project's can work.
         let is_only_choice = own.is_member()
             && tokens.in_directive(at)
             && matches!(entry.action, Some(Action::Unsupported(_)));
-        is_hidden
+        self.is_local(at)
             || is_only_choice
             || own.is_unrelated
             || own.is_redirected
             || (!own.owners.is_empty() && self.is_inside(at, &own.owners))
             || self.calls_opened_function(at, own)
+    }
+
+    /// Whether a local declaration of the word is in scope.
+    fn is_local(&self, at: usize) -> bool {
+        self.locals.get(self.tokens.word(at)).is_some_and(|ranges| {
+            ranges[..ranges.partition_point(|range| range.start <= at)]
+                .last()
+                .is_some_and(|range| at < range.end)
+        })
+    }
+
+    /// Whether the function or the class around hides a library's name, as `using BlockScan = cub::BlockScan<int, 64>`
+    /// does. Only the library's takes template arguments.
+    fn is_hidden_here(&self, at: usize) -> bool {
+        let class = |declared: &'a Declared| match &declared.owner {
+            Owner::Class(owner) => Some(&owner[..]),
+            _ => None,
+        };
+        let classes: Vec<_> =
+            self.file.declarations(self.tokens.word(at)).into_iter().filter_map(class).collect();
+        !self.tokens.is_punct(at + 1, b'<')
+            && (self.is_local(at) || (!classes.is_empty() && self.is_inside(at, &classes)))
     }
 
     /// The last token of the qualifier in `qualifier::word`; `None` for `::word`.
@@ -428,6 +445,7 @@ impl<'a> Semantics<'a> {
                     || self.file.declarations(word).into_iter().next().is_some())
         };
         let opened = || inside.into_iter().find_map(|scope| entry_in(&scope)).filter(|entry| !is_own(entry));
+        let opened = || opened().filter(|_| !path.is_empty() || !self.is_hidden_here(site.token));
         entry_in(&written).or_else(opened)
     }
 
