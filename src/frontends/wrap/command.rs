@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
 use std::{env, fs};
 
-use super::{Unit, host, pytorch, search_folders, search_of};
+use super::{Unit, host, plain, pytorch, search_folders, search_of};
 use crate::engine::diagnostic::{Diagnostic, Severity};
 use crate::error::{Error, Result};
 use crate::frontends::Exit;
@@ -78,6 +78,10 @@ impl Runner {
         let mut folders = search_folders(call)?;
         let for_pytorch = pytorch::use_as_installed(&mut folders, &mut config);
         let translator = config.translator_with(search_of(&folders), &mut terminal::note)?;
+        let has_own_names = !config.mappings.is_empty() || config.torch.flatten().is_some();
+        if !has_own_names && plain::has_no_cuda(call, &translator)? {
+            return untouched();
+        }
         let verbatim = Verbatim::new(&config)?;
         let is_verbatim = |place: &str| verbatim.as_ref().is_some_and(|verbatim| verbatim.covers(place));
         let Unit { mut call, diagnostics, mirror, may_use_thrust } =

@@ -13,6 +13,7 @@ mod link;
 mod link_probe;
 mod objects;
 mod openmp;
+mod plain;
 mod prelude;
 mod pytorch;
 mod reach;
