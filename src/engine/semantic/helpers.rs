@@ -53,7 +53,8 @@ impl<'a> Semantics<'a> {
             let scopes: Vec<_> = syntax.scopes(at).collect();
             let outer = scopes.iter().rev().take_while(|scope| scope.kind != ScopeKind::Function);
             let class = outer.filter(|scope| scope.kind == ScopeKind::Class).last();
-            let Some(function) = syntax.functions_around(at).last().filter(|found| !found.is_lambda) else {
+            let function = syntax.functions_around(at).last().or_else(|| self.function_with_header(at));
+            let Some(function) = function.filter(|found| !found.is_lambda) else {
                 return Some(named(class?.name?, Form::Class));
             };
             if class.is_none() && !self.is_compiled_on_use(function) {
@@ -70,6 +71,17 @@ impl<'a> Semantics<'a> {
                 (None, false) => Some(named(name, Form::Function)),
             }
         })
+    }
+
+    /// The function that is defined with a token in its result, its name, its parameters or its initializers.
+    fn function_with_header(&self, at: usize) -> Option<Function<'a>> {
+        let tokens = self.tokens;
+        let list =
+            |&inner: &usize| tokens.enclosing(inner).filter(|&open| tokens.kind(open) == Kind::Open(b'('));
+        let close =
+            self.syntax.definition_end(std::iter::successors(Some(at), list).take(MAX_USES).last()?) - 1;
+        self.syntax
+            .function_with_body(tokens.partner(close).filter(|_| tokens.kind(close) == Kind::Close(b'}'))?)
     }
 
     fn says(&self, function: Function<'a>, wanted: &[&[u8]]) -> bool {
@@ -98,7 +110,10 @@ impl<'a> Semantics<'a> {
             for at in self.uses_of_helper(&helper).filter(|&at| is_live(at)) {
                 count += 1;
                 let user = self.helper_around(at).filter(|_| count <= MAX_USES)?;
-                helpers.extend(seen.insert(user.clone()).then_some(user));
+                // Whatever calls a class's method has used the class already.
+                let is_its_method = helper.form == Form::Class
+                    && matches!(&user.form, Form::Method(class) if *class == helper.name);
+                helpers.extend((!is_its_method && seen.insert(user.clone())).then_some(user));
             }
             next += 1;
         }
