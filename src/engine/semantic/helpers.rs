@@ -9,7 +9,7 @@ use super::index::Name;
 use super::resolve::Semantics;
 use crate::engine::diagnostic::Code;
 use crate::engine::lex::{Kind, back};
-use crate::engine::syntax::{Function, Place, ScopeKind};
+use crate::engine::syntax::{Function, Place, Scope, ScopeKind};
 
 /// Past so many uses of the helpers around one token, some use is taken to be compiled.
 const MAX_USES: usize = 256;
@@ -55,22 +55,33 @@ impl<'a> Semantics<'a> {
             let class = outer.filter(|scope| scope.kind == ScopeKind::Class).last();
             let function = syntax.functions_around(at).last().or_else(|| self.function_with_header(at));
             let Some(function) = function.filter(|found| !found.is_lambda) else {
-                return Some(named(class?.name?, Form::Class));
+                let alias = || {
+                    syntax.declaration_at(at).filter(|found| found.is_alias())?.declarators().first()?.name()
+                };
+                return Some(named(
+                    class.map_or_else(alias, |class| self.name_of_unused_class(class))?,
+                    Form::Class,
+                ));
             };
             if class.is_none() && !self.is_compiled_on_use(function) {
                 return None;
             }
             let name = function.declarator()?.name()?;
-            let owner = class.map_or_else(|| function.qualifier(), |class| class.name);
+            let owner = class.map_or_else(|| function.qualifier(), |class| self.name_of_unused_class(class));
             let is_called_unnamed = tokens.kind(name) != Kind::Word
                 || owner.is_some_and(|owner| tokens.word(owner) == tokens.word(name))
                 || self.says(function, &[b"operator", b"virtual", b"override", b"final"]);
             match (owner, is_called_unnamed) {
                 (_, true) => Some(named(owner?, Form::Class)),
                 (Some(owner), false) => Some(named(name, Form::Method(tokens.word(owner).into()))),
-                (None, false) => Some(named(name, Form::Function)),
+                (None, false) => class.is_none().then(|| named(name, Form::Function)),
             }
         })
+    }
+
+    /// `None` where the definition makes an object too, as in `struct Setup { … } setup;`.
+    fn name_of_unused_class(&self, class: &Scope) -> Option<usize> {
+        class.name.filter(|_| self.tokens.is_punct(self.tokens.skip(class.header.end), b';'))
     }
 
     /// The function that is defined with a token in its result, its name, its parameters or its initializers.
@@ -96,7 +107,9 @@ impl<'a> Semantics<'a> {
         let is_in_unnamed_namespace = || {
             self.syntax.scopes(start).any(|scope| scope.kind == ScopeKind::Namespace && scope.name.is_none())
         };
+        let is_kept = |word: &[u8]| matches!(word, b"constructor" | b"destructor" | b"used");
         !self.is_kernel(function)
+            && !tokens.words(start..function.body().start).any(is_kept)
             && (self.says(function, &[b"inline", b"__inline__", b"__forceinline__", b"constexpr", b"static"])
                 || self.space_of(function.header_words()) == Space::Device
                 || is_in_unnamed_namespace())
@@ -132,7 +145,9 @@ impl<'a> Semantics<'a> {
             Form::Class => {
                 let is_head = matches!(tokens.word_before(at), b"class" | b"struct" | b"union")
                     && tokens.kind(at + 1) != Kind::Word;
-                let makes_no_object = is_head || matches!(tokens.kind(at + 1), Kind::Punct(b'*' | b'&'));
+                let makes_no_object = is_head
+                    || self.is_in_prototype(at)
+                    || matches!(tokens.kind(at + 1), Kind::Punct(b'*' | b'&'));
                 !makes_no_object || self.is_explicitly_instantiated(at)
             }
             Form::Function => !tokens.is_member_access(at) && self.is_function_used(at),
@@ -142,6 +157,16 @@ impl<'a> Semantics<'a> {
             }
         };
         self.source.occurrences(&helper.name, 0..usize::MAX).filter(is_use).chain(instantiations)
+    }
+
+    fn is_in_prototype(&self, at: usize) -> bool {
+        let declaration = || self.syntax.declaration_at(at).map(|found| found.owner().unwrap_or(found));
+        self.syntax.function_at(at).is_none()
+            && self.syntax.quietly(declaration).is_some_and(|found| {
+                let is_function =
+                    found.declarators().first().is_some_and(|first| first.parameters().is_some());
+                is_function && found.body().is_none()
+            })
     }
 
     fn is_function_used(&self, at: usize) -> bool {

@@ -10,7 +10,7 @@ use std::cmp::Reverse;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::engine::diagnostic::Code;
-use crate::engine::lex::Kind;
+use crate::engine::lex::{Kind, back};
 use crate::engine::rules::Context;
 use crate::engine::source::Mark;
 use crate::engine::syntax::{Declarator, Expr, ExprKind, Stmt, StmtKind};
@@ -18,6 +18,7 @@ use crate::engine::syntax::{Declarator, Expr, ExprKind, Stmt, StmtKind};
 /// What gfx90a, gfx942, gfx950, gfx1030, gfx1100 and gfx1200 report.
 const AMD_CAPABILITIES: [(i64, i64); 6] = [(9, 0), (9, 4), (9, 5), (10, 3), (11, 0), (12, 0)];
 
+const PRINTERS: [&[u8]; 2] = [b"printf", b"fprintf"];
 /// How many statements around a test are looked at.
 const MAX_BRANCHES: usize = 32;
 
@@ -70,8 +71,16 @@ pub fn apply<'a>(cx: &mut Context<'a>) {
 
 fn find_reads<'a>(cx: &Context<'a>) -> Reads<'a> {
     let tokens = cx.tokens;
-    let members =
-        cx.source.marked(Mark::Major).filter(|&at| tokens.is_member_access(at) && cx.is_cuda_code(at));
+    // Most reads are only printed, which needs no parsing to tell.
+    let is_only_printed = |at: usize| {
+        tokens.is_punct(back(at, 3), b',')
+            && matches!(tokens.kind(at + 1), Kind::Punct(b',') | Kind::Close(b')'))
+            && tokens.enclosing(at).is_some_and(|open| PRINTERS.contains(&tokens.word_before(open)))
+    };
+    let members = cx
+        .source
+        .marked(Mark::Major)
+        .filter(|&at| tokens.is_member_access(at) && !is_only_printed(at) && cx.is_cuda_code(at));
     // An object of unknown type counts, unless it is more likely one of the project's own with such a member.
     let names_properties = cx.source.marked(Mark::Major).next().is_some()
         && cx.source.sites.iter().any(|site| tokens.word(site.token) == b"cudaDeviceProp");
@@ -250,7 +259,7 @@ fn is_comparison(expression: Expr<'_>) -> bool {
 
 fn is_printed<'a>(cx: &Context<'a>, value: Expr<'a>) -> bool {
     let callee = value.as_argument().and_then(|(call, _)| call.callee_name());
-    callee.is_some_and(|name| matches!(cx.tokens.word(name), b"printf" | b"fprintf"))
+    callee.is_some_and(|name| PRINTERS.contains(&cx.tokens.word(name)))
         || matches!(value.parent().map(Expr::kind), Some(ExprKind::Binary { operator: b"<<", left, right })
             if right == value && cx.semantics.constant(left).is_none())
 }
