@@ -4,6 +4,7 @@
 #ifndef HIPIFY_WMMA_UNSEEN_H
 #define HIPIFY_WMMA_UNSEEN_H
 
+#include "../matrix/nests.h"
 #include "../matrix/tiles.h"
 #include "native.h"
 #include "operations.h"
@@ -28,27 +29,7 @@ namespace hipify_nvcuda::wmma {
 
 template <class T> using unseen = typename hipify::detail::matrix::unseen_form<T>::type;
 
-// Stands for one look at the wavefront before a nest of loops. It is given each loop's condition, and holds for as
-// long as those are constants, which can't part two warps.
-struct wavefront_check {
-  using company = hipify::detail::matrix::company;
-  company other_warp = company::unknown;
-
-  HIPIFY_INTRINSIC bool operator()(bool condition) {
-    if (other_warp == company::present && !__builtin_constant_p(condition)) other_warp = company::unknown;
-    return condition;
-  }
-};
-
-template <class Nest> HIPIFY_INTRINSIC void with_one_check(Nest nest) {
-#if HIPIFY_MFMA && !HIPIFY_ROCWMMA && defined(__OPTIMIZE__)
-  namespace matrix = hipify::detail::matrix;
-  if (!matrix::unit_is_usable()) nest(wavefront_check{matrix::company::absent});
-  if (matrix::unit_is_usable()) nest(wavefront_check{matrix::company::present});
-#else
-  nest(wavefront_check{});
-#endif
-}
+using hipify::detail::matrix::wavefront_check;
 
 template <int M, int N, int K, class D, class T, class LayoutA, class B, class C, class... Saturate>
 HIPIFY_INTRINSIC void mma_sync([[maybe_unused]] const wavefront_check& check, fragment<accumulator, M, N, K, D>& d,
@@ -62,10 +43,6 @@ HIPIFY_INTRINSIC void mma_sync([[maybe_unused]] const wavefront_check& check, fr
 }
 
 }  // namespace hipify_nvcuda::wmma
-
-#define HIPIFY_BEGIN_PRODUCTS \
-  ::hipify_nvcuda::wmma::with_one_check([&](::hipify_nvcuda::wmma::wavefront_check hipify_check) __attribute__((always_inline)) {
-#define HIPIFY_END_PRODUCTS });
 
 #if (HIPIFY_MFMA || HIPIFY_WMMA) && !HIPIFY_ROCWMMA
 namespace hipify_nvcuda::wmma {
