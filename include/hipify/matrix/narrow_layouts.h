@@ -15,21 +15,21 @@ struct run {
   unsigned block, line, start;
 };
 
-// Which runs a lane holds of A. `blocks` lists as bits those that any lane has in a run.
+// Which runs a lane of the wavefront holds of A. `blocks` lists as bits those that any lane has in a run.
 struct a_layout {
-#if HIPIFY_WMMA == 4
+#if HIPIFY_WMMA
   static constexpr int runs = 1, length = 4;
   static constexpr unsigned blocks[] = {15};
-  static HIPIFY_INTRINSIC run run_at(int) { return {own_lane() / 8, own_lane() % 8, 0}; }
+  static HIPIFY_INTRINSIC run run_at(unsigned lane, int) { return {lane / 8 % 4, lane % 8, 0}; }
 #elif HIPIFY_MFMA >= 3
   // The first run stays in the lane, and the second goes to the other warp.
   static constexpr int runs = 2, length = 2;
   static constexpr unsigned blocks[] = {15, 15};
-  static HIPIFY_INTRINSIC run run_at(int index) { return {own_lane() / 8, own_lane() % 8, (wavefront_lane() / 32 ^ index) * 2}; }
+  static HIPIFY_INTRINSIC run run_at(unsigned lane, int index) { return {lane / 8 % 4, lane % 8, (lane / 32 ^ index) * 2}; }
 #else
   static constexpr int runs = 2, length = 4;
   static constexpr unsigned blocks[] = {3, 12};
-  static HIPIFY_INTRINSIC run run_at(int index) { return {own_lane() / 8 % 2 + 2 * index, own_lane() % 8, 0}; }
+  static HIPIFY_INTRINSIC run run_at(unsigned lane, int index) { return {lane / 8 % 2 + 2 * index, lane % 8, 0}; }
 #endif
 };
 
@@ -38,19 +38,19 @@ struct b_layout {
 #if HIPIFY_WMMA == 4
   static constexpr int runs = 1, length = 4;
   static constexpr unsigned blocks[] = {3};
-  static HIPIFY_INTRINSIC run run_at(int) { return {own_lane() / 16, (own_lane() & 8) / 2 + own_lane() % 4, 0}; }
+  static HIPIFY_INTRINSIC run run_at(unsigned lane, int) { return {lane / 16 % 2, (lane & 8) / 2 + lane % 4, 0}; }
 #elif HIPIFY_WMMA == 3
-  static constexpr int runs = 2, length = 4;
-  static constexpr unsigned blocks[] = {1, 2};
-  static HIPIFY_INTRINSIC run run_at(int index) { return {unsigned(index), own_lane() % 2 * 4 + own_lane() % 8 / 2, 0}; }
+  static constexpr int runs = 1, length = 4;
+  static constexpr unsigned blocks[] = {3};
+  static HIPIFY_INTRINSIC run run_at(unsigned lane, int) { return {lane / 16 % 2, lane % 2 * 4 + lane % 8 / 2, 0}; }
 #elif HIPIFY_MFMA >= 3
   static constexpr int runs = 1, length = 2;
   static constexpr unsigned blocks[] = {3};
-  static HIPIFY_INTRINSIC run run_at(int) { return {own_lane() / 16, own_lane() % 8, (own_lane() & 8) / 4}; }
+  static HIPIFY_INTRINSIC run run_at(unsigned lane, int) { return {lane / 16 % 2, lane % 8, (lane & 8) / 4}; }
 #else
   static constexpr int runs = 1, length = 2;
   static constexpr unsigned blocks[] = {3};
-  static HIPIFY_INTRINSIC run run_at(int) { return {own_lane() / 8 % 2, own_lane() / 16 * 4 + own_lane() % 4, (own_lane() & 4) / 2}; }
+  static HIPIFY_INTRINSIC run run_at(unsigned lane, int) { return {lane / 8 % 2, lane / 16 % 2 * 4 + lane % 4, (lane & 4) / 2}; }
 #endif
 };
 
@@ -61,37 +61,59 @@ template <class Layout> struct tile {
 using a_tile = tile<a_layout>;
 using b_tile = tile<b_layout>;
 
-// Lane 16h + i holds the columns 4h to 4h + 3 of row i.
-template <class Sum> struct sum_tile {
+// The sparse instructions want half of each warp's B in the other warp's lanes: each lane takes that of this one.
+constexpr bool exchanges_b = HIPIFY_MFMA >= 3;
+HIPIFY_INTRINSIC bool has_own_row() { return wavefront_lane() / 8 % 2 == wavefront_lane() / 32; }
+HIPIFY_INTRINSIC unsigned lane_for_unit() { return exchanges_b && !has_own_row() ? wavefront_lane() ^ 40 : wavefront_lane(); }
+
+// Where both warps load a B together, they also load it as the unit wants it. The optimiser drops the form that is unused.
+struct b_operand {
+  b_tile own, for_unit;
+  bool is_ready;
+};
+
+HIPIFY_INTRINSIC b_tile for_unit(b_operand b) {
+  if (!exchanges_b) return b.own;
+  return __builtin_constant_p(b.is_ready) && b.is_ready ? b.for_unit : read_wavefront_lane(b.own, lane_for_unit());
+}
+
+// One of `Count` tiles of sums. Lane 16h + i holds the columns 4h to 4h + 3 of row i.
+template <class Sum, size_t Count> struct sum_tile {
+  using sum = Sum;
+  // WMMA writes eight registers, so many tiles fit only if it writes them elsewhere.
+  static constexpr bool is_added_apart = HIPIFY_WMMA && Count > 16;
   vector<Sum, 4> sums;
 };
 
 HIPIFY_INTRINSIC unsigned in_own_warp(unsigned lane) { return (wavefront_lane() & 32) + lane; }
 
-// From PTX's registers, in which lane 4i + j holds word j of line i.
-template <class Layout, int Blocks> HIPIFY_INTRINSIC tile<Layout> tile_of(const unsigned (&registers)[Blocks]) {
-  tile<Layout> made{};
+// A lane's share of the operand in PTX's registers, of which lane 4i + j of its warp holds word j of line i.
+template <class Layout, int Blocks> HIPIFY_INTRINSIC tile<Layout> tile_of(const unsigned (&registers)[Blocks], unsigned lane) {
+  // Even lanes first offer an even block and odd ones an odd block, and then the other way round.
+  unsigned offered[Blocks];
 #pragma unroll
-  for (int at = 0; at < Layout::runs * Layout::length; ++at) {
-    const run own = Layout::run_at(at / Layout::length);
-    const unsigned source = in_own_warp(4 * own.line + own.start + at % Layout::length);
-    unsigned word = 0;
+  for (int i = 0; i < Blocks; ++i) offered[i] = word_at(line<format::f16, 2>{{registers[i], registers[i ^ 1]}}, own_lane() % 2);
+  tile<Layout> made;
 #pragma unroll
-    for (unsigned block = 0; block < Blocks; ++block) {
-      const unsigned wanted = Layout::blocks[at / Layout::length];
-      if (!(wanted >> block & 1)) continue;
-      const unsigned fetched = read_wavefront_lane(registers[block], source);
-      word = wanted % (1 << block) == 0 || own.block == block ? fetched : word;
+  for (int at = 0; at < Layout::runs * Layout::length; at += 2) {
+    const run own = Layout::run_at(lane, at / Layout::length);
+    const unsigned wanted = Layout::blocks[at / Layout::length], is_odd = own.block % 2;
+    line<format::f16, 2> pair;
+#pragma unroll
+    for (unsigned turn = 0; turn < 2; ++turn) {
+      const unsigned source = (lane & 32) + 4 * own.line + own.start + at % Layout::length + (is_odd ^ turn);
+      const unsigned low = read_wavefront_lane(offered[turn], source), high = read_wavefront_lane(offered[(2 + turn) % Blocks], source);
+      pair.words[turn] = wanted < 4 || (wanted & 3 && own.block < 2) ? low : high;
     }
-    made.words[at] = word;
+    made.words[at] = word_at(pair, is_odd), made.words[at + 1] = word_at(pair, !is_odd);
   }
   return made;
 }
 
 // The sums as operands.h lays them out.
-template <class Sum> HIPIFY_INTRINSIC result<Sum, 2, 1> by_quads(sum_tile<Sum> from) {
+template <class Sum> HIPIFY_INTRINSIC result<Sum, 2, 1> by_quads(vector<Sum, 4> sums) {
   constexpr int rotate_by_8 = 0x128, all_rows = 0xf, first_eight = 0x3, last_eight = 0xc;
-  const auto words = __builtin_bit_cast(vector<int, 4>, from.sums);
+  const auto words = __builtin_bit_cast(vector<int, 4>, sums);
   const unsigned source = in_own_warp(own_lane() % 4 * 8 + own_lane() / 4);
   result<Sum, 2, 1> moved;
 #pragma unroll

@@ -12,25 +12,30 @@ template <format F, class Layout> HIPIFY_INTRINSIC auto line_of(tile<Layout> fro
 }
 
 #if HIPIFY_WMMA
+// On gfx11 each half of the warp multiplies whole lines of its own, in which it may order the words as it likes.
+template <format F, class Layout> HIPIFY_INTRINSIC auto for_wmma(tile<Layout> from) {
+  line<F, 8 / lanes_per_line> given;
+#pragma unroll
+  for (int i = 0; i < 8 / lanes_per_line; ++i) given.words[i] = i < 4 ? from.words[i] : from_across<16>(from.words[i % 4]);
+  return given;
+}
+
 template <format A, format B>
-HIPIFY_INTRINSIC vector<sum_of<A>, 4> add_product(a_tile a, b_tile b, vector<sum_of<A>, 4> sums, company) {
-  return wmma(line_of<B>(b), line_of<A>(a), __builtin_shufflevector(sums, sums, 0, 1, 2, 3, -1, -1, -1, -1)).lo;
+HIPIFY_INTRINSIC vector<sum_of<A>, 4> add_product(a_tile a, b_operand b, vector<sum_of<A>, 4> sums, company) {
+  return wmma(for_wmma<B>(b.own), for_wmma<A>(a), __builtin_shufflevector(sums, sums, 0, 1, 2, 3, -1, -1, -1, -1)).lo;
 }
 #else
 
 #if HIPIFY_MFMA >= 3
 // One sparse instruction multiplies for both warps. Its columns alternate between the two warps' elements, and each
 // row picks those of its own warp, so that an infinity of the other's is never multiplied.
-template <format F> HIPIFY_INTRINSIC vector<sum_of<F>, 4> on_unit(a_tile a, b_tile b, vector<sum_of<F>, 4> sums) {
+template <format F> HIPIFY_INTRINSIC vector<sum_of<F>, 4> on_unit(a_tile a, b_tile rows, vector<sum_of<F>, 4> sums) {
   constexpr int first_two = 0x4444, last_two = 0xeeee;
-  const unsigned lane = wavefront_lane();
-  const bool is_own_row = lane / 8 % 2 == lane / 32;
-  const int picks = is_own_row ? first_two : last_two;
-  const auto rows = read_wavefront_lane(b, is_own_row ? lane : lane ^ 40);
+  const int picks = has_own_row() ? first_two : last_two;
   vector<unsigned, 4> columns;
 #pragma unroll
   for (int i = 0; i < 2; ++i) {
-    const unsigned own = a.words[i], other = read_wavefront_lane(a.words[2 + i], lane ^ 32);
+    const unsigned own = a.words[i], other = read_wavefront_lane(a.words[2 + i], wavefront_lane() ^ 32);
     columns[2 * i] = is_byte<F> ? __builtin_amdgcn_perm(other, own, 0x05040100) : own;
     columns[2 * i + 1] = is_byte<F> ? __builtin_amdgcn_perm(other, own, 0x07060302) : other;
   }
@@ -118,10 +123,10 @@ template <format A, format B> HIPIFY_INTRINSIC vector<sum_of<A>, 4> add_alone(a_
 }
 
 template <format A, format B>
-HIPIFY_INTRINSIC vector<sum_of<A>, 4> add_product(a_tile a, b_tile b, vector<sum_of<A>, 4> sums, company other_warp) {
+HIPIFY_INTRINSIC vector<sum_of<A>, 4> add_product(a_tile a, b_operand b, vector<sum_of<A>, 4> sums, company other_warp) {
   // This asks twice for the same reason as multiply_add.
-  if (!unit_is_usable(other_warp)) sums = add_alone<A, B>(a, b, sums);
-  return unit_is_usable(other_warp) ? add_on_unit<A, B>(a, b, sums) : sums;
+  if (!unit_is_usable(other_warp)) sums = add_alone<A, B>(a, b.own, sums);
+  return unit_is_usable(other_warp) ? add_on_unit<A, B>(a, for_unit(b), sums) : sums;
 }
 #endif
 

@@ -2,6 +2,7 @@
 #ifndef HIPIFY_MATRIX_NESTS_H
 #define HIPIFY_MATRIX_NESTS_H
 
+#include "../wmma/choice.h"
 #include "product.h"
 
 #if defined(__HIP__)
@@ -19,7 +20,7 @@ struct wavefront_check {
 };
 
 template <class Nest> HIPIFY_INTRINSIC void with_one_check(Nest nest) {
-#if HIPIFY_MFMA && HIPIFY_WARP_SIZE == 32 && defined(__OPTIMIZE__)
+#if HIPIFY_MFMA && !HIPIFY_ROCWMMA && defined(__OPTIMIZE__)
   if (!unit_is_usable()) nest(wavefront_check{company::absent});
   if (unit_is_usable()) nest(wavefront_check{company::present});
 #else

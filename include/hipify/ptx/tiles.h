@@ -22,37 +22,37 @@ namespace hipify_ptx {
 struct no_tile {};
 
 // What an array holds. `float_bits` are sums of floats in integers, and `half_sums` have two halves in each integer.
-enum class holds { a, b, sums, float_bits, half_sums };
+enum class content { a, b, sums, float_bits, half_sums };
 
 namespace detail {
 
 template <class Tile> constexpr bool is_held = !is<std::remove_all_extents_t<Tile>, no_tile>;
-template <holds What> constexpr size_t registers_in = What == holds::b || What == holds::half_sums ? 2 : 4;
+template <content What> constexpr size_t registers_in = What == content::b || What == content::half_sums ? 2 : 4;
 
-template <holds What, class Element> HIPIFY_INTRINSIC auto empty_tile() {
+template <content What, class Element, size_t Count> HIPIFY_INTRINSIC auto empty_tile() {
 #if HIPIFY_HOLDS_TILES
-  if constexpr (What == holds::sums && is<Element, float>) return matrix::narrow::sum_tile<float>{};
+  if constexpr (What == content::sums && is<Element, float>) return matrix::narrow::sum_tile<float, Count>{};
   else if constexpr (!is<Element, int> && !is<Element, unsigned>) return no_tile{};
-  else if constexpr (What == holds::a) return matrix::narrow::a_tile{};
-  else if constexpr (What == holds::b) return matrix::narrow::b_tile{};
-  else return matrix::narrow::sum_tile<std::conditional_t<What == holds::sums, int, float>>{};
+  else if constexpr (What == content::a) return matrix::narrow::a_tile{};
+  else if constexpr (What == content::b) return matrix::narrow::b_operand{};
+  else return matrix::narrow::sum_tile<std::conditional_t<What == content::sums, int, float>, Count>{};
 #else
   return no_tile{};
 #endif
 }
 
 // No tile may lie across two rows. Its registers come from `Group` neighbouring ones.
-template <class Array, holds What, size_t Group, bool = (std::rank_v<Array> > 1)> struct tiles_like {
-  using type = typename tiles_like<std::remove_extent_t<Array>, What, Group>::type[std::extent_v<Array>];
+template <class Array, content What, size_t Group, size_t Count, bool = (std::rank_v<Array> > 1)> struct tiles_like {
+  using type = typename tiles_like<std::remove_extent_t<Array>, What, Group, Count>::type[std::extent_v<Array>];
 };
-template <class Row, holds What, size_t Group> struct tiles_like<Row, What, Group, false> {
-  using tile = decltype(empty_tile<What, std::remove_const_t<std::remove_extent_t<Row>>>());
+template <class Row, content What, size_t Group, size_t Count> struct tiles_like<Row, What, Group, Count, false> {
+  using tile = decltype(empty_tile<What, std::remove_const_t<std::remove_extent_t<Row>>, Count>());
   static constexpr size_t length = std::extent_v<Row>;
   using type = std::conditional_t<length % Group == 0, tile, no_tile>[(length + registers_in<What> - 1) / registers_in<What>];
 };
 
 // Calls `visit` with each tile and the first of its registers.
-template <holds What, class Tiles, class Array, class Visit> HIPIFY_INTRINSIC void for_tiles(Tiles& tiles, Array& array, Visit visit) {
+template <content What, class Tiles, class Array, class Visit> HIPIFY_INTRINSIC void for_tiles(Tiles& tiles, Array& array, Visit visit) {
 #pragma unroll
   for (size_t i = 0; i < std::extent_v<Tiles>; ++i) {
     if constexpr (std::rank_v<Tiles> > 1) for_tiles<What>(tiles[i], array[i], visit);
@@ -61,36 +61,52 @@ template <holds What, class Tiles, class Array, class Visit> HIPIFY_INTRINSIC vo
 }
 
 #if HIPIFY_HOLDS_TILES
-template <class Tile, class Word, int Blocks> HIPIFY_INTRINSIC Tile tile_of(const Word (&registers)[Blocks]) {
-  unsigned words[Blocks];
-#pragma unroll
-  for (int i = 0; i < Blocks; ++i) words[i] = reg<uint32_t>(registers[i]).value;
-  return matrix::narrow::tile_of<typename Tile::layout>(words);
+namespace narrow = matrix::narrow;
+
+template <class Layout, class... Words> HIPIFY_INTRINSIC auto tile_of(unsigned lane, Words... registers) {
+  return narrow::tile_of<Layout>({reg<uint32_t>(registers).value...}, lane);
 }
 
 // Adds a tile to the sums in PTX's registers.
-template <class C, class Sum, int Length>
-HIPIFY_INTRINSIC auto plus_tile(const cell<word<C>> (&c)[Length], matrix::narrow::sum_tile<Sum> tile) {
-  const auto moved = matrix::narrow::by_quads(tile);
+template <class C, class Sum, int Length> HIPIFY_INTRINSIC auto plus_tile(const cell<word<C>> (&c)[Length], matrix::vector<Sum, 4> tile) {
+  const auto moved = narrow::by_quads<Sum>(tile);
   Sum sums[4];
 #pragma unroll
   for (int i = 0; i < 4; ++i) sums[i] = matrix::plus(moved.at[0][i / 2][i % 2], Sum(sum_at<C>(c, i)), false);
   return packed<C>(sums);
 }
 
-// Reads a tile as `ldmatrix` would read its blocks. `Matrices` tells which of the instruction's matrices each block is.
-template <flags F, int... Matrices, class Tile> HIPIFY_INTRINSIC void load_tile(Tile& tile, address at) {
-  using Layout = typename Tile::layout;
+// Reads a lane's share of a tile. `Matrices` tells which of the instruction's matrices each block is.
+template <class Layout, flags F, int... Matrices> HIPIFY_INTRINSIC auto read_tile(address at, unsigned lane) {
   constexpr unsigned matrices[] = {Matrices...}, count = sizeof...(Matrices);
   constexpr unsigned order = matrices[0] | matrices[1] << 2 | matrices[2 % count] << 4 | matrices[3 % count] << 6, in_order = 0xe4;
+  narrow::tile<Layout> tile;
 #pragma unroll
   for (int index = 0; index < Layout::runs; ++index) {
-    const auto own = Layout::run_at(index);
+    const narrow::run run = Layout::run_at(lane, index);
+    const unsigned source = (lane & 32) + 8 * (order >> 2 * run.block & 3) + run.line;
     const bool is_own_row = order == in_order && Layout::blocks[index] == 15;
-    const uint32_t row = is_own_row ? own_row<F>(at) : from_lane(own_row<F>(at), 8 * (order >> 2 * own.block & 3) + own.line);
-    const auto words = load<cells<uint32_t, Layout::length>, in_shared>(row + 4 * own.start);
+    const uint32_t row = is_own_row ? own_row<F>(at) : hipify::detail::read_wavefront_lane(own_row<F>(at), source);
+    const auto words = load<cells<uint32_t, Layout::length>, in_shared>(row + 4 * run.start);
 #pragma unroll
     for (int i = 0; i < Layout::length; ++i) tile.words[index * Layout::length + i] = words.at[i].value;
+  }
+  return tile;
+}
+
+// `transposed` holds PTX's registers where a word's halves lie in two rows, so that lanes must exchange them anyway.
+template <flags F, int... Matrices, class Tile>
+HIPIFY_INTRINSIC void load_tile(Tile& tile, address at, const regs<uint32_t, count<F>>& transposed, matrix::company other_warp) {
+  using Layout = std::conditional_t<is<Tile, narrow::a_tile>, narrow::a_layout, narrow::b_layout>;
+  const auto share_of = [&](unsigned lane) __attribute__((always_inline)) {
+    if constexpr (F & trans) return tile_of<Layout>(lane, transposed.at[Matrices]...);
+    else return read_tile<Layout, F, Matrices...>(at, lane);
+  };
+  if constexpr (is<Tile, narrow::a_tile>) {
+    tile = share_of(hipify::detail::wavefront_lane());
+  } else {
+    tile = {share_of(hipify::detail::wavefront_lane()), {}, narrow::exchanges_b && other_warp == matrix::company::present};
+    if (tile.is_ready) tile.for_unit = share_of(narrow::lane_for_unit());
   }
 }
 #endif
@@ -98,26 +114,25 @@ template <flags F, int... Matrices, class Tile> HIPIFY_INTRINSIC void load_tile(
 }  // namespace detail
 
 // An operand that only `ldmatrix` writes and only `mma` reads. Its tiles are all that is ever stored of it.
-template <class Array, holds What, size_t Group = detail::registers_in<What>> struct __attribute__((unused)) held {
-  typename detail::tiles_like<Array, What, Group>::type tiles{};
+template <class Array, content What, size_t Group = detail::registers_in<What>> struct __attribute__((unused)) held {
+  typename detail::tiles_like<Array, What, Group, sizeof(Array) / 4 / detail::registers_in<What>>::type tiles{};
   HIPIFY_INTRINSIC auto& operator[](size_t index) { return tiles[index]; }
 };
 
 // An operand A that other code wrote, for a loop in which only `mma` reads it.
-template <class Array> struct held_copy : held<Array, holds::a> {
+template <class Array> struct held_copy : held<Array, content::a> {
   HIPIFY_INTRINSIC explicit held_copy([[maybe_unused]] const Array& array) {
 #if HIPIFY_HOLDS_TILES
     if constexpr (detail::is_held<decltype(this->tiles)>)
-      detail::for_tiles<holds::a>(this->tiles, array, [](auto& tile, const auto* first) {
-        const unsigned words[] = {unsigned(first[0]), unsigned(first[1]), unsigned(first[2]), unsigned(first[3])};
-        tile = detail::tile_of<detail::matrix::narrow::a_tile>(words);
+      detail::for_tiles<content::a>(this->tiles, array, [](auto& tile, const auto* first) {
+        tile = detail::tile_of<detail::narrow::a_layout>(hipify::detail::wavefront_lane(), first[0], first[1], first[2], first[3]);
       });
 #endif
   }
 };
 
 // Sums, for a loop in which only `mma` adds to them. The tiles start at zero, and are added to the array at the end.
-template <class Array, holds What> struct held_sums : held<Array, What> {
+template <class Array, content What> struct held_sums : held<Array, What> {
   Array& array;
   HIPIFY_INTRINSIC explicit held_sums(Array& sums) : array(sums) {}
   HIPIFY_INTRINSIC ~held_sums() {
@@ -125,11 +140,11 @@ template <class Array, holds What> struct held_sums : held<Array, What> {
     using namespace detail;
     if constexpr (is_held<decltype(this->tiles)>)
       for_tiles<What>(this->tiles, array, [](auto tile, auto* first) {
-        using C = std::conditional_t<What == holds::half_sums, f16, std::decay_t<decltype(tile.sums.x + 0)>>;
+        using C = std::conditional_t<What == content::half_sums, f16, typename decltype(tile)::sum>;
         cell<word<C>> before[registers_in<What>];
 #pragma unroll
         for (size_t i = 0; i < registers_in<What>; ++i) before[i] = first[i];
-        const auto after = plus_tile<C>(before, tile);
+        const auto after = plus_tile<C>(before, tile.sums);
 #pragma unroll
         for (size_t i = 0; i < registers_in<What>; ++i) first[i] = after.at[i];
       });
@@ -153,12 +168,16 @@ HIPIFY_INTRINSIC auto multiply_tiles(Sums&& sums, A&& a, B&& b, detail::matrix::
 // The tiles of one `ldmatrix`: an A, a B or two of those. `Matrices` lists the matrix of each block of theirs.
 template <class Tile, int... Matrices> struct loaded_tiles {
   Tile *first, *second;
+  detail::matrix::company other_warp;
 };
 
-template <int... Matrices, class Tile> HIPIFY_INTRINSIC loaded_tiles<Tile, Matrices...> load_tiles(Tile& first, Tile& second) {
-  return {&first, &second};
+template <int... Matrices, class Tile>
+HIPIFY_INTRINSIC loaded_tiles<Tile, Matrices...> load_tiles(Tile& first, Tile& second, detail::matrix::wavefront_check check = {}) {
+  return {&first, &second, check.other_warp};
 }
-template <int... Matrices, class Tile> HIPIFY_INTRINSIC auto load_tiles(Tile& only) { return load_tiles<Matrices...>(only, only); }
+template <int... Matrices, class Tile> HIPIFY_INTRINSIC auto load_tiles(Tile& only, detail::matrix::wavefront_check check = {}) {
+  return load_tiles<Matrices...>(only, only, check);
+}
 
 template <class D, class A, class B, class C, flags F = 0, int NC>
 HIPIFY_INTRINSIC auto mma(const reg<uint32_t> (&a)[4], const reg<uint32_t> (&b)[2], const reg<detail::word<C>> (&c)[NC], no_tile) {
@@ -171,22 +190,23 @@ HIPIFY_INTRINSIC auto mma(const reg<uint32_t> (&a)[4], const reg<uint32_t> (&b)[
                           [[maybe_unused]] product_tiles<Sums, TileA, TileB> tiles) {
 #if HIPIFY_HOLDS_TILES
   using namespace detail;
-  namespace narrow = matrix::narrow;
   if constexpr (is_held<Sums> || is_held<TileA> || is_held<TileB>) {
     constexpr format of_a = format_of<A, F>, of_b = format_of<B, F>;
+    [[maybe_unused]] const unsigned lane = hipify::detail::wavefront_lane();
     narrow::a_tile left;
-    narrow::b_tile right;
+    narrow::b_operand right{};
     if constexpr (is_held<TileA>) left = *tiles.a;
-    else left = tile_of<narrow::a_tile>(a);
+    else left = tile_of<narrow::a_layout>(lane, a[0], a[1], a[2], a[3]);
     if constexpr (is_held<TileB>) right = *tiles.b;
-    else right = tile_of<narrow::b_tile>(b);
+    else right.own = tile_of<narrow::b_layout>(lane, b[0], b[1]);
     if constexpr (is_held<Sums>) {
-      static_assert(is<Sums, narrow::sum_tile<matrix::sum_of<of_a>>>, "these sums are integers, and their array holds floats");
-      tiles.sums->sums = narrow::add_product<of_a, of_b>(left, right, tiles.sums->sums, tiles.other_warp);
+      static_assert(is<typename Sums::sum, matrix::sum_of<of_a>>, "these sums are integers, and their array holds floats");
+      auto& sums = tiles.sums->sums;
+      if constexpr (Sums::is_added_apart) sums += narrow::add_product<of_a, of_b>(left, right, {}, tiles.other_warp);
+      else sums = narrow::add_product<of_a, of_b>(left, right, sums, tiles.other_warp);
       return num::bit_cast<cells<word<C>, NC>>(c);
     } else {
-      const narrow::sum_tile<matrix::sum_of<of_a>> product{narrow::add_product<of_a, of_b>(left, right, {}, tiles.other_warp)};
-      return plus_tile<C>(c, product);
+      return plus_tile<C>(c, narrow::add_product<of_a, of_b>(left, right, {}, tiles.other_warp));
     }
   } else
 #endif
@@ -202,19 +222,13 @@ HIPIFY_INTRINSIC auto ldmatrix(address at, [[maybe_unused]] loaded_tiles<Tile, M
   using namespace detail;
   if constexpr (is_held<Tile>) {
     constexpr bool is_a = is<Tile, matrix::narrow::a_tile>, has_second = !is_a && sizeof...(Rest) > 0;
-    if constexpr (F & trans) {
-      // A word's halves lie in two rows, so the lanes must exchange them anyway.
-      const auto loaded = ldmatrix<F>(at);
-      if constexpr (is_a) *tiles.first = tile_of<Tile, reg<uint32_t>>({loaded.at[M0], loaded.at[M1], loaded.at[Rest]...});
-      else *tiles.first = tile_of<Tile, reg<uint32_t>>({loaded.at[M0], loaded.at[M1]});
-      if constexpr (has_second) *tiles.second = tile_of<Tile, reg<uint32_t>>({loaded.at[Rest]...});
-    } else {
-      hipify_syncwarp();
-      if constexpr (is_a) load_tile<F, M0, M1, Rest...>(*tiles.first, at);
-      else load_tile<F, M0, M1>(*tiles.first, at);
-      if constexpr (has_second) load_tile<F, Rest...>(*tiles.second, at);
-      hipify_syncwarp();
-    }
+    regs<uint32_t, count<F>> transposed{};
+    if constexpr (F & trans) transposed = ldmatrix<F>(at);
+    else hipify_syncwarp();
+    if constexpr (is_a) load_tile<F, M0, M1, Rest...>(*tiles.first, at, transposed, tiles.other_warp);
+    else load_tile<F, M0, M1>(*tiles.first, at, transposed, tiles.other_warp);
+    if constexpr (has_second) load_tile<F, Rest...>(*tiles.second, at, transposed, tiles.other_warp);
+    if constexpr (!(F & trans)) hipify_syncwarp();
     return regs<uint32_t, count<F>>{};
   } else
 #endif

@@ -48,6 +48,7 @@ impl Writer<'_> {
         if form.topic.header == CARRY {
             arguments.push(self.carry.clone());
         }
+        arguments.extend(self.site.tiles.map(str::to_owned));
         let assignment = target.map(|target| target + " = ").unwrap_or_default();
         let original = if function == "no_effect" { format!("/* {opcode} */ ") } else { String::new() };
         let function = self.site.own(&format!("hipify_ptx::{function}"));

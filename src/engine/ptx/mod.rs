@@ -6,6 +6,7 @@
 //! | Tell PTX from other assembly, and parse it | `dialect`, `scan`, `parse` |
 //! | Look each instruction up | `table`, `opcode` |
 //! | Write its call, and the blocks around it | `writer`, `value`, `instruction`, `body`, `scope` |
+//! | Tell other rules the registers of a matrix instruction | `matrix` |
 //! | Give the statement its form, on the lines that it had | `translator`, `rewrite`, `layout` |
 
 mod body;
@@ -13,6 +14,7 @@ mod dialect;
 mod instruction;
 mod layout;
 mod macros;
+mod matrix;
 mod opcode;
 mod parse;
 mod rewrite;
@@ -30,6 +32,7 @@ mod writer;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+pub use matrix::{Registers, matrix_registers};
 pub use translator::translate;
 
 use crate::engine::diagnostic::Code;
@@ -44,6 +47,10 @@ pub trait Surroundings {
     fn is_device_code(&self, token: usize) -> bool;
     /// Whether the innermost function around a token is a kernel.
     fn is_in_kernel(&self, token: usize) -> bool;
+    /// The expression for the tiles of the `mma` or `ldmatrix` at a keyword, where it gets any.
+    fn tiles(&self, _keyword: usize) -> Option<&str> {
+        None
+    }
 }
 
 #[derive(Debug, Clone, PartialEq)]

@@ -48,6 +48,7 @@ pub fn translate(tokens: Tokens, keywords: &[usize], around: &dyn Surroundings) 
             starts_statement: macros.starts_body(keyword) || starts_statement(tokens, keyword),
             is_followed: keywords.get(index + 1).is_some_and(|&next| next < reach),
             scope_end: block_end.unwrap_or(usize::MAX),
+            tiles: around.tiles(keyword),
         };
         outcomes.extend(translator.statement(site));
     }

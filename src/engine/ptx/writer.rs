@@ -22,6 +22,8 @@ pub struct Site<'a> {
     pub is_followed: bool,
     /// The token at which its C++ scope ends.
     pub scope_end: usize,
+    /// The last argument of its matrix instruction.
+    pub tiles: Option<&'a str>,
 }
 
 /// How an operand is written where an instruction names it.
@@ -69,7 +71,7 @@ impl<'a> Writer<'a> {
     /// Notes what the use of an instruction or a register brings with it.
     pub fn uses_topic(&mut self, topic: &Topic, name: &str, place: usize) {
         self.headers.insert(topic.header);
-        if let Some((code, remark, advice)) = topic.remark {
+        if let Some((code, remark, advice)) = topic.remark.filter(|_| self.site.tiles.is_none()) {
             let subject = super::opcode::root(name).to_owned();
             let message = format!("PTX's `{subject}` {remark}");
             self.findings.push(Finding { code, place, subject, message, advice });

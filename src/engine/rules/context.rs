@@ -49,6 +49,8 @@ pub struct Context<'a> {
     pub libraries: LibrarySet,
     /// The keywords of the `asm` statements that have no translation, once a rule has asked.
     pub untranslatable_ptx: OnceCell<Vec<usize>>,
+    /// The tiles that each `mma` or `ldmatrix` is to be given, by its keyword.
+    pub ptx_tiles: BTreeMap<usize, String>,
     pub failing: super::unused_code::Failing<'a>,
     /// The branches that a rule has turned on or off: their ends and states, by their first tokens.
     switched: BTreeMap<usize, (usize, bool)>,
@@ -79,6 +81,7 @@ impl<'a> Context<'a> {
             libraries: LibrarySet::default(),
             switched: BTreeMap::new(),
             untranslatable_ptx: OnceCell::new(),
+            ptx_tiles: BTreeMap::new(),
             failing: Default::default(),
             edits: Vec::new(),
             changes: Vec::new(),

@@ -8,6 +8,7 @@ mod guards;
 mod hazards;
 mod header_order;
 mod prologue;
+mod tiles;
 mod unused_code;
 
 use std::collections::BTreeSet;
@@ -78,6 +79,7 @@ const RULES: &[Rule] = &[
     (api::loaded_names::apply, "look for functions that are loaded by name"),
     (api::launch_bounds::apply, "convert its launch bounds"),
     (api::launches::apply, "translate its launch"),
+    (tiles::apply, "choose the layout of its matrix instructions"),
     (api::ptx::apply, "translate its PTX"),
     (unused_code::apply, "look for calls that ROCm lacks"),
     (header_order::apply, "order its headers"),

@@ -12,6 +12,7 @@ use super::macros::Macros;
 use super::pastes::{self, Paste};
 use super::standard_names::{self, StandardName};
 use super::types::Types;
+use super::wrappers::Wrappers;
 use super::{Declared, Habit, declared, habits};
 use crate::engine::lex::{Kind, back};
 use crate::engine::mapping::{LibraryId, LibrarySet, Mappings, is_vendor_name};
@@ -36,6 +37,7 @@ pub struct FileFacts {
     pub(super) standard_names: Vec<Fact<StandardName>>,
     pub(super) members: Vec<Fact<()>>,
     pub(super) types: Types,
+    pub(super) wrappers: Wrappers,
     pub(super) habits: Vec<Fact<Habit>>,
     /// Under the path of each include.
     pub(super) headers: Vec<Fact<()>>,
@@ -151,6 +153,7 @@ impl FileFacts {
             standard_names: standard_names::survey(source, &syntax),
             members: version_members(source, &syntax),
             types: Types::new(source, &syntax),
+            wrappers: Wrappers::new(source, &syntax),
             habits: habits::survey(source, &syntax),
             headers: source
                 .includes

@@ -27,6 +27,7 @@ mod types;
 mod units;
 mod variables;
 mod view;
+pub mod wrappers;
 
 pub use declared::{Declared, Owner};
 pub use file::{FileFacts, NamespaceUse, Traits};

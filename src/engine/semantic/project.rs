@@ -15,6 +15,7 @@ use super::pastes::{Paste, Pasting};
 use super::standard_names::StandardName;
 use super::types::Typed;
 use super::units::Units;
+use super::wrappers::Wrapper;
 use super::{Declared, FileView, Habit};
 use crate::engine::options::Options;
 use crate::engine::preprocess::Branches;
@@ -61,6 +62,13 @@ pub(super) struct NamedFacts {
     pub habits: Index<Habit>,
     pub failing_helpers: Index<FailingHelper>,
     pub headers: Index<()>,
+    /// `None` in a tree that has no matrix instruction.
+    pub matrices: Option<MatrixFacts>,
+}
+
+pub(super) struct MatrixFacts {
+    pub wrappers: Index<Wrapper>,
+    pub free_words: Index<()>,
 }
 
 impl ProjectFacts {
@@ -176,6 +184,22 @@ impl Linker<'_> {
             habits: self.live(|file| &mut file.habits),
             failing_helpers: Index::new(Vec::new(), self.units),
             headers: self.live(|file| &mut file.headers),
+            matrices: self.files.iter().any(|file| file.wrappers.has_instructions).then(|| self.matrices()),
+        }
+    }
+
+    /// A wrapper is dropped for all its callers if any unit of its file has something else of that name.
+    fn matrices(&mut self) -> MatrixFacts {
+        let (others, units) = (self.live(|file| &mut file.wrappers.others), self.units);
+        for (file, facts) in self.files.iter_mut().enumerate() {
+            facts
+                .wrappers
+                .found
+                .retain(|fact| others.find(&fact.value.name, units, units.above(file)).is_empty());
+        }
+        MatrixFacts {
+            wrappers: self.live(|file| &mut file.wrappers.found),
+            free_words: self.live(|file| &mut file.wrappers.free_words),
         }
     }
 

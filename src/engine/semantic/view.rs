@@ -12,6 +12,7 @@ use super::pastes::Paste;
 use super::project::{LinkedFile, NamedFacts};
 use super::standard_names::StandardName;
 use super::types::Typed;
+use super::wrappers::Wrapper;
 use super::{Declared, Habit, NamespaceUse, ProjectFacts, Traits};
 use crate::engine::preprocess::{Port, Reach};
 
@@ -180,6 +181,29 @@ impl<'a> FileView<'a> {
 
     pub fn failing_helpers(self) -> Vec<&'a FailingHelper> {
         self.find(|named| &named.failing_helpers, b"")
+    }
+
+    /// Whether any file of the tree has an `mma` or an `ldmatrix`.
+    pub fn has_matrix_instructions(self) -> bool {
+        self.project.named.matrices.is_some()
+    }
+
+    pub fn matrix_wrappers(self) -> Vec<&'a Wrapper> {
+        let ProjectFacts { named, units, .. } = self.project;
+        named
+            .matrices
+            .iter()
+            .flat_map(|facts| facts.wrappers.find(b"", units, units.above(self.file)))
+            .collect()
+    }
+
+    /// Whether a macro may name a variable so. This is known only in a tree with matrix instructions.
+    pub fn is_free_in_macro(self, name: &[u8]) -> bool {
+        let ProjectFacts { named, units, .. } = self.project;
+        named
+            .matrices
+            .as_ref()
+            .is_none_or(|facts| !facts.free_words.find(name, units, units.above(self.file)).is_empty())
     }
 
     pub fn has_habit(self, function: &[u8], habit: Habit) -> bool {

@@ -77,6 +77,10 @@ impl Surroundings for Context<'_> {
         Context::translated(self, bytes)
     }
 
+    fn tiles(&self, keyword: usize) -> Option<&str> {
+        self.ptx_tiles.get(&keyword).map(String::as_str)
+    }
+
     fn is_device_code(&self, token: usize) -> bool {
         self.space(token) == Some(Space::Device)
     }

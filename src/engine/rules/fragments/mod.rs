@@ -22,6 +22,8 @@ use crate::engine::lex::Kind;
 use crate::engine::rules::Context;
 use crate::engine::syntax::{Declarator, Expr, TypeName};
 use crate::engine::translation::ChangeKind;
+pub use nests::{Nest, code_before, nests};
+pub use uses::is_in_one_branch;
 use uses::{Calls, Sight};
 
 /// A call of `mma_sync` whose four arguments are variables of the type `fragment`, or their elements.
@@ -106,7 +108,7 @@ fn plan<'a>(cx: &Context<'a>, calls: &Calls) -> (Vec<usize>, Vec<Insertion>) {
         pending.extend(partners.remove(&declaration).unwrap_or_default());
     }
 
-    let mut insertions = nests::insertions(cx, calls, &products);
+    let mut insertions = nest_insertions(cx, calls, &products);
     for (declaration, sights) in hidden.values() {
         let written = cx.tokens.span(declaration.type_name().map_or(0..0, |written| written.tokens()));
         insertions.push((written.start, Turn::Opening, "hipify_nvcuda::wmma::unseen<".into()));
@@ -129,6 +131,24 @@ fn plan<'a>(cx: &Context<'a>, calls: &Calls) -> (Vec<usize>, Vec<Insertion>) {
         hidden.contains_key(&key(&product.fragments[0])) && is_16_cubed(cx, product.fragments[0])
     });
     (fast.map(|product| product.name).collect(), insertions)
+}
+
+fn nest_insertions<'a>(cx: &Context<'a>, calls: &Calls, products: &[Product<'a>]) -> Vec<Insertion> {
+    let (end, mut insertions) = (|token: usize| cx.tokens.range(token).end, Vec::new());
+    let statements = products.iter().filter_map(|product| Some((product.name, product.call.statement()?)));
+    for Nest { before, tokens, conditions } in nests(cx, &|name| calls.has(name), statements) {
+        insertions.push((end(before), Turn::Opening, " HIPIFY_BEGIN_PRODUCTS".into()));
+        insertions.push((end(tokens.end - 1), Turn::Closing, " HIPIFY_END_PRODUCTS".into()));
+        let first = products.partition_point(|product| product.name < tokens.start);
+        for inner in products[first..].iter().take_while(|inner| inner.name < tokens.end) {
+            insertions.push((end(inner.name + 1), Turn::Opening, "hipify_check, ".into()));
+        }
+        for bytes in conditions {
+            insertions.push((bytes.start, Turn::Opening, "hipify_check(".into()));
+            insertions.push((bytes.end, Turn::Closing, ")".into()));
+        }
+    }
+    insertions
 }
 
 /// Only that shape has another layout. The header tells, so this only decides the note.

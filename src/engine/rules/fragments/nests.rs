@@ -9,8 +9,8 @@
 //!
 //! The check is shown every condition in the nest, and asks again after one that the compiler can't work out.
 
-use super::uses::Calls;
-use super::{Insertion, Product, Turn};
+use std::ops::Range;
+
 use crate::engine::lex::Kind;
 use crate::engine::rules::Context;
 use crate::engine::syntax::{Expr, ExprKind, Stmt, StmtKind};
@@ -18,33 +18,40 @@ use crate::engine::syntax::{Expr, ExprKind, Stmt, StmtKind};
 /// A larger nest is left as it is.
 const MAX_TOKENS: usize = 2048;
 
-pub fn insertions<'a>(cx: &Context<'a>, calls: &Calls, products: &[Product<'a>]) -> Vec<Insertion> {
-    let (tokens, mut insertions, mut done) = (cx.tokens, Vec::new(), 0);
-    for (index, product) in products.iter().enumerate() {
-        let Some(nest) = (product.name >= done).then(|| nest_around(cx, calls, product)).flatten() else {
-            continue;
-        };
+/// Tells the names, and the `asm` keywords, of the matrix operations. None of those jumps.
+type IsOperation<'f> = &'f dyn Fn(usize) -> bool;
+
+pub struct Nest {
+    /// The token before it and its pragmas.
+    pub before: usize,
+    pub tokens: Range<usize>,
+    /// The bytes of each condition that stands between the nest's start and a product.
+    pub conditions: Vec<Range<usize>>,
+}
+
+/// The nests around some products, which are given in order by a token and their statement.
+pub fn nests<'a>(
+    cx: &Context<'a>,
+    calls: IsOperation<'_>,
+    products: impl Iterator<Item = (usize, Stmt<'a>)>,
+) -> Vec<Nest> {
+    let (products, mut found): (Vec<_>, Vec<Nest>) = (products.collect(), Vec::new());
+    for (index, &(name, statement)) in products.iter().enumerate() {
+        let is_new = found.last().is_none_or(|last| name >= last.tokens.end);
+        let Some(nest) = is_new.then(|| nest_around(cx, calls, statement)).flatten() else { continue };
         let Some(before) = code_before(cx, nest) else { continue };
-        done = nest.tokens().end;
-        insertions.push((tokens.range(before).end, Turn::Opening, " HIPIFY_BEGIN_PRODUCTS".into()));
-        insertions.push((tokens.range(done - 1).end, Turn::Closing, " HIPIFY_END_PRODUCTS".into()));
-        let inside: Vec<_> = products[index..].iter().take_while(|inner| inner.name < done).collect();
-        for inner in &inside {
-            insertions.push((tokens.range(inner.name + 1).end, Turn::Opening, "hipify_check, ".into()));
-        }
-        let guards_product = |part: &Stmt<'_>| inside.iter().any(|inner| part.tokens().contains(&inner.name));
-        for condition in nest.parts().filter(guards_product).filter_map(|part| tested(cx, part)) {
-            let bytes = tokens.span(condition.tokens());
-            insertions.push((bytes.start, Turn::Opening, "hipify_check(".into()));
-            insertions.push((bytes.end, Turn::Closing, ")".into()));
-        }
+        let inside = || products[index..].iter().take_while(|(inner, _)| *inner < nest.tokens().end);
+        let guards_product = |part: &Stmt<'_>| inside().any(|(inner, _)| part.tokens().contains(inner));
+        let tests = nest.parts().filter(guards_product).filter_map(|part| tested(cx, part));
+        let conditions = tests.map(|condition| cx.tokens.span(condition.tokens())).collect();
+        found.push(Nest { before, tokens: nest.tokens(), conditions });
     }
-    insertions
+    found
 }
 
 /// The outermost loop around a product that is likely to be unrolled whole.
-fn nest_around<'a>(cx: &Context<'a>, calls: &Calls, product: &Product<'a>) -> Option<Stmt<'a>> {
-    let around = product.call.statement()?.outwards().take_while(|&outer| is_plain(cx, calls, outer));
+fn nest_around<'a>(cx: &Context<'a>, calls: IsOperation<'_>, product: Stmt<'a>) -> Option<Stmt<'a>> {
+    let around = product.outwards().take_while(|&outer| is_plain(cx, calls, outer));
     let unrolled =
         around.take_while(|&outer| !matches!(outer.kind(), StmtKind::Loop(_)) || is_counted(cx, outer));
     unrolled.filter(|outer| matches!(outer.kind(), StmtKind::Loop(_))).last()
@@ -67,7 +74,7 @@ fn is_counted<'a>(cx: &Context<'a>, statement: Stmt<'a>) -> bool {
 
 /// Whether all the ways through a statement are spelled out in it, as `for` and `if`. Any other call might be a macro
 /// that jumps.
-fn is_plain<'a>(cx: &Context<'a>, calls: &Calls, statement: Stmt<'a>) -> bool {
+fn is_plain<'a>(cx: &Context<'a>, calls: IsOperation<'_>, statement: Stmt<'a>) -> bool {
     let tokens = cx.tokens;
     let is_plain_part = |part: Stmt<'a>| {
         let first = tokens.word(part.tokens().start);
@@ -78,7 +85,7 @@ fn is_plain<'a>(cx: &Context<'a>, calls: &Calls, statement: Stmt<'a>) -> bool {
                     tested(cx, part).is_some() || tokens.word(part.tokens().start + 1) == b"constexpr"
                 }
                 StmtKind::Expression(value) => {
-                    value.written().is_some() || value.callee_name().is_some_and(|name| calls.has(name))
+                    value.written().is_some() || calls(value.callee_name().unwrap_or(part.tokens().start))
                 }
                 StmtKind::Block | StmtKind::Declaration(_) | StmtKind::Empty => true,
                 _ => false,
@@ -88,13 +95,14 @@ fn is_plain<'a>(cx: &Context<'a>, calls: &Calls, statement: Stmt<'a>) -> bool {
     let is_own_statement = |name: usize| {
         let call = cx.syntax.call_of(name);
         let is_whole = |call: Expr<'a>| matches!(call.statement().map(Stmt::kind), Some(StmtKind::Expression(value)) if value == call);
-        call.is_some_and(is_whole) && function(name) == function(statement.tokens().start)
+        let is_asm = || cx.syntax.statement_at(name).is_some_and(|found| found.tokens().start == name);
+        call.map_or_else(is_asm, is_whole) && function(name) == function(statement.tokens().start)
     };
     let is_odd_directive = |at: usize| tokens.kind(at) == Kind::Directive && tokens.word(at + 1) != b"pragma";
     statement.tokens().len() <= MAX_TOKENS
         && !statement.tokens().any(is_odd_directive)
         && statement.parts().all(is_plain_part)
-        && statement.tokens().filter(|&at| calls.has(at)).all(is_own_statement)
+        && statement.tokens().filter(|&at| calls(at)).all(is_own_statement)
 }
 
 /// The condition of a loop or a plain `if`, where it is a comparison or a logical operation, and so a `bool`.

@@ -220,7 +220,7 @@ fn is_named_by_macro(cx: &Context<'_>, name: usize) -> bool {
 }
 
 /// Whether each `#if` that starts or ends among some tokens does both there, and nothing is included.
-fn is_in_one_branch(cx: &Context<'_>, range: Range<usize>) -> bool {
+pub fn is_in_one_branch(cx: &Context<'_>, range: Range<usize>) -> bool {
     let directives = &cx.source.directives;
     let first = directives.partition_point(|directive| directive.start < range.start);
     let mut inside = directives[first..].iter().take_while(|directive| directive.start < range.end);
