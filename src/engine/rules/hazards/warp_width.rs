@@ -17,7 +17,7 @@ use crate::engine::options::Warp;
 use crate::engine::preprocess::{Port, Reach};
 use crate::engine::rules::Context;
 use crate::engine::source::Mark;
-use crate::engine::syntax::{Expr, ExprKind, StmtKind};
+use crate::engine::syntax::{Expr, ExprKind, StmtKind, is_name};
 
 /// What a constant is for 64 lanes and for 32: the width, the last lane, half the width, its logarithm.
 const WIDTHS: [(i64, i64); 4] = [(64, 32), (63, 31), (32, 16), (6, 5)];
@@ -80,20 +80,10 @@ pub fn follows_wavefront(cx: &Context<'_>, is_wanted: fn(Reach) -> bool) -> Opti
     let is_wide =
         |&at: &usize| tokens.integer(at).is_some_and(|value| WIDTHS.iter().any(|width| width.0 == value));
     let wide: Vec<_> = for_amd().filter(is_wide).map(|at| (at, name_given(cx, at))).collect();
-    // The build may give the width with `-D`, so that no number stands in the source.
-    let is_macro_for_wave = |&at: &usize| tokens.word(at).windows(4).any(|part| part == b"WAVE");
-    let from_build: Vec<_> = for_amd()
-        .filter(is_macro_for_wave)
-        .filter(|&at| cx.syntax.quietly(|| cx.semantics.constant(cx.syntax.expression_at(at)?)).is_none())
-        .filter_map(|at| Some((at, name_given(cx, at)?)))
-        .collect();
-    let names: FxHashSet<_> =
-        wide.iter().filter_map(|&(_, name)| name).chain(from_build.iter().map(|&(_, name)| name)).collect();
     let mut with_nvcc: FxHashMap<_, Vec<_>> = FxHashMap::default();
-    for at in
-        stretches(cx, |reach| reach.is_live_with_nvcc && reach.is_conditional && !names.is_empty()).flatten()
-    {
-        if let Some((value, name)) = tokens.integer(at).and_then(|value| Some((value, name_given(cx, at)?))) {
+    for at in stretches(cx, |reach| reach.is_live_with_nvcc && reach.is_conditional).flatten() {
+        let value = tokens.integer(at).filter(|&value| value == 32 || !wide.is_empty());
+        if let Some((value, name)) = value.and_then(|value| Some((value, name_given(cx, at)?))) {
             with_nvcc.entry(name).or_default().push(value);
         }
     }
@@ -117,7 +107,17 @@ pub fn follows_wavefront(cx: &Context<'_>, is_wanted: fn(Reach) -> bool) -> Opti
     };
     let constant = wide.iter().find(sets_width).map(|&(at, _)| at);
     let is_32_with_nvcc = |name: &[u8]| with_nvcc.get(name).is_some_and(|values| values.contains(&32));
-    let given = from_build.iter().find(|(_, name)| is_32_with_nvcc(name)).map(|&(at, _)| at);
+    // The build may give the width with `-D`, so that no number stands in the source.
+    let is_from_build = |&at: &usize| {
+        let word = tokens.word(at);
+        is_name(word)
+            && word != b"warpSize"
+            && cx.source.macro_of(at).is_none_or(|found| found.body.contains(&at))
+            && name_given(cx, at).is_some_and(is_32_with_nvcc)
+            && cx.semantics.binding_of(at).is_none()
+            && cx.syntax.quietly(|| cx.semantics.constant(cx.syntax.expression_at(at)?)).is_none()
+    };
+    let given = for_amd().take_while(|_| !with_nvcc.is_empty()).find(is_from_build);
     [constant, given, for_amd().find(asks_hardware), chosen_by_vendor(cx, for_amd())]
         .into_iter()
         .flatten()
