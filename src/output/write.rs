@@ -16,7 +16,6 @@ use super::manifest::{History, Manifest};
 use super::product::Product;
 use super::stage::{Stage, copy_folder_mode};
 use super::tree::SUMMARY;
-use crate::engine::clang_flags;
 use crate::error::{Error, Result};
 use crate::fs::{Attempt, Digest, Lock, Mode, OWN_FOLDER, TreePath, absolute, files};
 use crate::load::Survey;
@@ -25,9 +24,6 @@ use crate::report::{self, Contribution, Sink, Summary, Tally};
 
 /// The most conflicts that one error lists.
 const CONFLICTS_SHOWN: usize = 20;
-
-/// The summary, and the ledger's three files.
-const RECORDS_OF_EVERY_TREE: usize = 4;
 
 /// What [`Tree::write`] did.
 #[derive(Debug, Default)]
@@ -69,10 +65,9 @@ impl Tree<'_> {
         self.make_own_folder()?;
         let output = OutputFolder::new(self.output);
         let history = History::load(&output)?;
-        let flags = TreePath::own(clang_flags::FILE);
-        let records =
-            history.manifest.files.keys().filter(|name| name.is_record() && **name != flags).count();
-        let has_the_reports = records == RECORDS_OF_EVERY_TREE + S::FILES.len();
+        let is_as_wanted =
+            |name| history.manifest.files.contains_key(&TreePath::own(name)) == S::FILES.contains(&name);
+        let has_the_reports = report::REPORTS.iter().copied().all(is_as_wanted);
         if let Some(summary) = has_the_reports.then(|| self.replay(&output, &history.manifest)).flatten() {
             Stage::clear(&output);
             return Ok(Written { summary, ..Written::default() });

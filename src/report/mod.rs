@@ -42,7 +42,7 @@ pub use diff::Diff;
 pub use levels::{Level, Levels};
 #[cfg(feature = "cli")]
 pub use record::serialize as serialize_diagnostics;
-pub use sink::Sink;
+pub use sink::{REPORTS, Sink};
 #[cfg(feature = "cli")]
 pub use status::{Status, Statuses};
 #[cfg(feature = "cli")]

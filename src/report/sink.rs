@@ -7,6 +7,9 @@ use crate::error::Result;
 use crate::fs::Digest;
 use crate::load::Translated;
 
+/// Every file that some sink makes.
+pub const REPORTS: &[&str] = &["changes.diff", "report.json", "report.html"];
+
 /// Makes files for the tree's own folder out of each source's translation. `()` makes none.
 pub trait Sink: Send + Sized {
     /// The names of those files.

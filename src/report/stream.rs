@@ -95,7 +95,7 @@ pub struct Reports {
 }
 
 impl Sink for Reports {
-    const FILES: &[&str] = &["changes.diff", "report.json", "report.html"];
+    const FILES: &[&str] = super::REPORTS;
     type Part = Fragments;
 
     fn open(drafts: &[PathBuf]) -> Result<Self> {
