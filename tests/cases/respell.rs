@@ -28,20 +28,22 @@ const SPACES: [&str; 3] = ["__device__", "__global__", "__shared__"];
 
 pub struct Program {
     pub text: String,
+    /// The text of the case's other files, which stay as they are.
+    others: String,
     tree: Tree,
     /// Each word outside comments and literals, and whether it lies in a directive.
     words: Vec<(Range<usize>, bool)>,
 }
 
 impl Program {
-    pub fn parse(text: String) -> Self {
+    pub fn parse(text: String, others: String) -> Self {
         let mut plain = text.replace("<<<", "(  ").replace(">>>", ")  ");
         for word in SPACES.iter().chain(&["__host__", "__constant__", "__forceinline__", "__restrict__"]) {
             plain = plain.replace(word, &" ".repeat(word.len()));
         }
         let mut parser = Parser::new();
         parser.set_language(&tree_sitter_cpp::LANGUAGE.into()).expect("the grammar loads");
-        Self { tree: parser.parse(&plain, None).expect("a parse"), words: words(&text), text }
+        Self { tree: parser.parse(&plain, None).expect("a parse"), words: words(&text), text, others }
     }
 
     fn spelling(&self, node: Node<'_>) -> &str {
@@ -234,6 +236,7 @@ fn rename_identifiers(program: &Program) -> Edits {
             .filter(|&name| {
                 !TAKEN.contains(name)
                     && !is_qualified(name)
+                    && !words(&program.others).into_iter().any(|(word, _)| program.others[word] == *name)
                     && !name.starts_with('_')
                     && !name.ends_with("Idx")
                     && !name.ends_with("Dim")

@@ -32,7 +32,9 @@ impl Spelling {
 
 /// The original and each respelling that changes it are translated as folders of one tree.
 pub fn check(case: &Case, original: String) -> Result<(), Failed> {
-    let (program, work) = (Program::parse(original), TempDir::new()?);
+    let others = case.files().into_iter().filter(|(file, _)| *file != case.main());
+    let others = others.filter_map(|(file, _)| fs::read_to_string(file).ok()).collect();
+    let (program, work) = (Program::parse(original, others), TempDir::new()?);
     let respelled = RESPELLINGS
         .iter()
         .map(|(name, respell)| (*name, respell(&program)))

@@ -12,11 +12,15 @@ template <format F, class Layout> HIPIFY_INTRINSIC auto line_of(tile<Layout> fro
 }
 
 #if HIPIFY_WMMA
-// On gfx11 each half of the warp multiplies whole lines of its own, in which it may order the words as it likes.
+// On gfx11 both halves of the warp give an instruction the same words, though each half has its own ones first.
 template <format F, class Layout> HIPIFY_INTRINSIC auto for_wmma(tile<Layout> from) {
+  constexpr int own = lanes_per_line == 2 ? 4 : words_per_step<F> / 2;
   line<F, 8 / lanes_per_line> given;
 #pragma unroll
-  for (int i = 0; i < 8 / lanes_per_line; ++i) given.words[i] = i < 4 ? from.words[i] : from_across<16>(from.words[i % 4]);
+  for (int i = 0; i < 8 / lanes_per_line; ++i) {
+    const unsigned word = from.words[i / (2 * own) * own + i % own];
+    given.words[i] = i / own % 2 ? from_across<16>(word) : word;
+  }
   return given;
 }
 

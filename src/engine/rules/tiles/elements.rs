@@ -66,14 +66,13 @@ impl<'a> Element<'a> {
     }
 
     fn moved_by(mut self, cx: &Context<'a>, distance: Expr<'a>) -> Option<Self> {
-        match distance.without_parentheses().kind() {
-            ExprKind::Binary { left, operator: b"+", right } => {
-                return self.moved_by(cx, left)?.moved_by(cx, right);
-            }
-            ExprKind::Literal(token) => {
-                self.constant = self.constant.checked_add(cx.tokens.integer(token)?)?
-            }
-            _ => self.terms.push(distance.without_parentheses()),
+        let distance = distance.without_parentheses();
+        if let ExprKind::Binary { left, operator: b"+", right } = distance.kind() {
+            return self.moved_by(cx, left)?.moved_by(cx, right);
+        }
+        match literal(cx, distance) {
+            Some(number) => self.constant = self.constant.checked_add(number)?,
+            None => self.terms.push(distance),
         }
         Some(self)
     }
@@ -81,9 +80,7 @@ impl<'a> Element<'a> {
     /// Where some elements lie in one run of `size` that starts at a multiple of `size`, the place of each in that run.
     pub fn places(cx: &Context<'a>, elements: &[Option<Self>], size: i64) -> Option<Vec<i64>> {
         let first = elements.first()?.as_ref()?;
-        let spelled = |list: &[Expr<'a>]| -> Vec<Vec<&[u8]>> {
-            list.iter().map(|part| part.tokens().map(|at| cx.tokens.spelling(at)).collect()).collect()
-        };
+        let spelled = |list: &[Expr<'a>]| list.iter().map(|&part| outline(cx, part)).collect::<Vec<_>>();
         let place = |element: &Option<Self>| {
             let Self { array, rows, terms, constant, .. } = element.as_ref()?;
             let is_in_run = *array == first.array
@@ -92,7 +89,10 @@ impl<'a> Element<'a> {
                 && constant / size == first.constant / size;
             is_in_run.then_some(constant % size)
         };
-        let is_aligned = first.terms.iter().all(|&term| factors_of_two(cx, term) >= size.trailing_zeros());
+        let is_multiple = |&term: &Expr<'a>| {
+            factors_of_two(cx, term) >= size.trailing_zeros() && !term.parts().any(|part| may_split(cx, part))
+        };
+        let is_aligned = first.terms.iter().all(is_multiple);
         elements.iter().map(place).collect::<Option<_>>().filter(|_| is_aligned)
     }
 
@@ -108,23 +108,36 @@ impl<'a> Element<'a> {
     }
 }
 
+/// An expression as text that is the same with or without needless parentheses.
+fn outline<'a>(cx: &Context<'a>, expression: Expr<'a>) -> Vec<u8> {
+    let expression = expression.without_parentheses();
+    match (literal(cx, expression), expression.kind()) {
+        (Some(number), _) => number.to_string().into_bytes(),
+        (_, ExprKind::Binary { left, operator, right }) => {
+            [b"(", &outline(cx, left)[..], operator, &outline(cx, right), b")"].concat()
+        }
+        _ => expression.tokens().map(|at| cx.tokens.spelling(at)).collect::<Vec<_>>().join(&b' '),
+    }
+}
+
+/// The value of a number that any cast to an integer leaves as it is.
+fn literal<'a>(cx: &Context<'a>, expression: Expr<'a>) -> Option<i64> {
+    let ExprKind::Literal(token) = expression.bare().kind() else { return None };
+    cx.tokens.integer(token).filter(|&number| number < 128 || expression.tokens().len() == 1)
+}
+
 /// How often an expression's value is sure to divide by two.
 fn factors_of_two<'a>(cx: &Context<'a>, expression: Expr<'a>) -> u32 {
     let of = |part| factors_of_two(cx, part);
+    if let Some(number) = literal(cx, expression) {
+        return number.trailing_zeros();
+    }
     match expression.without_parentheses().kind() {
-        ExprKind::Literal(token) => cx.tokens.integer(token).map_or(0, i64::trailing_zeros),
-        ExprKind::Binary { left, operator: b"*", right }
-            if !may_be_macro(cx, left) && !may_be_macro(cx, right) =>
-        {
-            of(left) + of(right)
-        }
+        ExprKind::Binary { left, operator: b"*", right } => of(left) + of(right),
         ExprKind::Binary { left, operator: b"+" | b"-", right } => of(left).min(of(right)),
-        ExprKind::Binary { left, operator: b"<<", right } => match right.kind() {
-            ExprKind::Literal(token) => {
-                of(left) + cx.tokens.integer(token).map_or(0, |count| count.clamp(0, 8) as u32)
-            }
-            _ => 0,
-        },
+        ExprKind::Binary { left, operator: b"<<", right } => {
+            of(left) + literal(cx, right).map_or(0, |count| count.clamp(0, 8) as u32)
+        }
         ExprKind::Name(name) => {
             let is_constant = |found: &Declarator<'a>| found.declaration.specifier(b"constexpr").is_some();
             let value = match cx.semantics.variable(name) {
@@ -139,7 +152,11 @@ fn factors_of_two<'a>(cx: &Context<'a>, expression: Expr<'a>) -> u32 {
     }
 }
 
-/// Whether a factor may be a macro for a sum without parentheses, as in `#define LAST n + 1`.
-fn may_be_macro<'a>(cx: &Context<'a>, factor: Expr<'a>) -> bool {
-    matches!(factor.kind(), ExprKind::Name(name) if !cx.file.macro_words(cx.tokens.word(name)).is_empty())
+/// Whether a name may be a macro that splits the expression around it, as `#define LAST n + 1` does `2 * LAST`.
+fn may_split<'a>(cx: &Context<'a>, part: Expr<'a>) -> bool {
+    let ExprKind::Name(name) = part.kind() else { return false };
+    let is_whole =
+        |body: Expr<'a>| !matches!(body.kind(), ExprKind::Binary { .. } | ExprKind::Conditional { .. });
+    !cx.file.macro_words(cx.tokens.word(name)).is_empty()
+        && !cx.semantics.only_value(name).is_some_and(is_whole)
 }
