@@ -22,8 +22,18 @@ enum { HIPIFY_CUDA_ARCH };
 
 // Marks a function that is the host's in one pass and the device's in the other. clang checks both sides' calls.
 #define HIPIFY_HOST_DEVICE __attribute__((host, device))
+// __device__, in a header that a host compiler may read too.
+#define HIPIFY_DEVICE __attribute__((device))
 #else
 #define HIPIFY_HOST_DEVICE
+#define HIPIFY_DEVICE
+#endif
+
+// Keeps the device pass from compiling a function for both sides until device code calls it.
+#if defined(__HIP_DEVICE_COMPILE__)
+#define HIPIFY_DEVICE_INLINE inline
+#else
+#define HIPIFY_DEVICE_INLINE
 #endif
 
 // __clang__, in a test that tells nvcc from clang.

@@ -3,6 +3,7 @@
 #define HIPIFY_LENIENT_H
 
 #if defined(__clang__) && defined(__cplusplus)
+#pragma clang diagnostic ignored "-Waddress-of-temporary"
 #pragma clang diagnostic ignored "-Wc++11-narrowing"
 #pragma clang diagnostic ignored "-Wextra-qualification"
 #pragma clang diagnostic ignored "-Winvalid-constexpr"

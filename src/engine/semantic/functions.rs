@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::FileView;
+use super::heads::{self, KnownHead};
 use super::index::{Fact, Name};
 use super::passes::Pass;
 use super::signatures::signature;
@@ -29,12 +30,16 @@ pub enum FunctionKind {
     CalledOnBothSides,
     /// One pass alone defines a function with this name. These are listed under [`ONE_PASS`].
     OnlyIn(Pass, Name),
+    /// Any declaration or definition outside all functions.
+    Head(KnownHead),
+    /// A class of this name has that base, with or without template arguments.
+    Base(Name, bool),
 }
 
 const ONE_PASS: &[u8] = b"#";
 
 pub fn survey<'a>(source: &Source, syntax: &'a Syntax<'a>) -> Vec<Fact<Declarations>> {
-    let (tokens, mut facts) = (source.tokens(), Vec::new());
+    let (tokens, mut facts) = (source.tokens(), heads::survey(source, syntax));
     let mut add = |name: usize, kind, words: std::ops::Range<usize>| {
         let words = tokens.outermost(words).map(|at| tokens.word(at));
         let qualifiers = words.filter(|word| !word.is_empty() && !is_keyword(word)).map(Name::from).collect();

@@ -11,6 +11,7 @@ mod evaluate;
 mod file;
 pub mod functions;
 mod habits;
+pub mod heads;
 pub mod helpers;
 mod include_graph;
 mod index;

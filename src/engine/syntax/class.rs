@@ -58,6 +58,22 @@ impl<'a> Syntax<'a> {
 }
 
 impl Class {
+    /// The last name of each base, with whether it has template arguments.
+    pub fn base_names(&self, syntax: &Syntax<'_>) -> Vec<(usize, bool)> {
+        let (tokens, mut names) = (syntax.tokens, Vec::new());
+        let colon = tokens.outermost(self.bases.clone()).find(|&at| tokens.is_punct(at, b':'));
+        let mut at = colon.unwrap_or(self.bases.end);
+        while at < self.bases.end {
+            let close = syntax.closing_angle(at + 1);
+            let next = close.map_or(tokens.skip(at), |close| close + 1);
+            if is_name(tokens.word(at)) && tokens.kind(next) != Kind::Scope {
+                names.push((at, close.is_some()));
+            }
+            at = next;
+        }
+        names
+    }
+
     /// The names that may be its bases or the types of its members, given the outermost tokens of its body.
     pub fn part_types<'t>(&self, tokens: Tokens<'t>, parts: &[usize]) -> impl Iterator<Item = &'t [u8]> {
         let declares = move |name: usize| {

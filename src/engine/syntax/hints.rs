@@ -151,6 +151,47 @@ impl Syntax<'_> {
             || tokens.word(name + 1) == b"typedef"
     }
 
+    /// Whether a word is called with no object, class or namespace before it, and declares nothing.
+    pub fn is_plain_call(&self, name: usize) -> bool {
+        let tokens = self.tokens;
+        let follows_type = || match tokens.kind_before(name) {
+            Kind::Word => {
+                !matches!(tokens.word_before(name), b"return" | b"else" | b"do" | b"and" | b"or" | b"not")
+            }
+            Kind::Punct(b'>') => tokens.touches_next(back(name, 2)),
+            kind => kind == Kind::Scope,
+        };
+        tokens.is_called(name)
+            && is_name(tokens.word(name))
+            && !tokens.is_member_access(name)
+            && !tokens.in_directive(name)
+            && !follows_type()
+    }
+
+    /// Whether a word may be a variable that is declared with a value.
+    pub fn may_initialize(&self, name: usize) -> bool {
+        let tokens = self.tokens;
+        is_name(tokens.word(name))
+            && matches!(tokens.kind(name + 1), Kind::Punct(b'=') | Kind::Open(_))
+            && !tokens.is_punct(back(name, 2), b';')
+            && self.may_be_declared(name)
+    }
+
+    /// Whether a name may be cast whole, or be ordered against zero.
+    pub fn may_be_taken_for_number(&self, name: usize) -> bool {
+        let (tokens, (before, after)) = (self.tokens, self.beside(name));
+        let zero = after + 1 + usize::from(tokens.is_punct(after + 1, b'='));
+        let is_whole = !matches!(tokens.kind(after), Kind::Open(_) | Kind::Arrow | Kind::Punct(b'.'));
+        (matches!(tokens.kind(after), Kind::Punct(b'<' | b'>'))
+            && matches!(tokens.spelling(zero), b"0" | b"NULL"))
+            || (is_whole
+                && matches!(tokens.kind(before), Kind::Close(b')') | Kind::Punct(b'>'))
+                && tokens.kind_before(before) == Kind::Word
+                && (is_builtin_type(tokens.word_before(before))
+                    || tokens.word_before(before).starts_with(b"uint")
+                    || tokens.word_before(before) == b"int32_t"))
+    }
+
     /// Whether a call may be a whole statement.
     pub fn may_be_statement(&self, callee: usize) -> bool {
         let tokens = self.tokens;

@@ -20,6 +20,7 @@ mod declaration;
 mod expression;
 mod function;
 mod grammar;
+mod heads;
 mod hints;
 mod node;
 mod scope;
@@ -30,12 +31,13 @@ mod templates;
 mod tests;
 mod words;
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 
 pub use call::Launch;
 pub use declaration::{Declaration, Declarator, TypeName};
 pub use expression::{Expr, ExprKind};
 pub use function::Function;
+pub use heads::Head;
 use rustc_hash::FxHashMap;
 pub use scope::{Scope, ScopeKind};
 pub use statement::{Stmt, StmtKind};
@@ -54,6 +56,7 @@ pub struct Syntax<'a> {
     /// By the index of their `{`.
     scopes: RefCell<FxHashMap<usize, Scope>>,
     forest: RefCell<node::Forest>,
+    heads: OnceCell<Vec<Head>>,
     /// The tokens at which a question went unanswered.
     unread: RefCell<Vec<usize>>,
     is_quiet: Cell<bool>,
@@ -68,6 +71,7 @@ impl<'a> Syntax<'a> {
             tokens: source.tokens(),
             scopes: RefCell::default(),
             forest: RefCell::default(),
+            heads: OnceCell::new(),
             unread: RefCell::default(),
             is_quiet: Cell::new(false),
             is_qualifier_macro: &|_| false,

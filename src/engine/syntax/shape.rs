@@ -335,6 +335,7 @@ impl<'a> Items<'a> {
                 Kind::Punct(b'<') => angles += 1,
                 Kind::Punct(b'>') => angles -= 1,
                 Kind::Scope if angles == 0 => after += 1,
+                Kind::Open(_) => after = self.after_group(after).max(after + 1) - 1,
                 _ => {}
             }
             after += 1;

@@ -57,15 +57,29 @@ fn uses_of_macros(cx: &Context<'_>) -> Vec<usize> {
     let is_use = |&at: &usize| {
         !cx.tokens.in_directive(at) || cx.source.macro_of(at).is_some_and(|found| found.body.contains(&at))
     };
-    let uses = uses.filter(is_use).filter(|&at| cx.is_cuda_code(at) && declares_function(cx, at));
+    let uses = uses
+        .filter(is_use)
+        .filter(|&at| cx.is_cuda_code(at) && (declares_function(cx, at) || is_beside_host(cx, at)));
     uses.map(|at| if cx.tokens.is_called(at) { cx.tokens.skip(at + 1) - 1 } else { at }).collect()
+}
+
+/// Whether a token lies in a macro for qualifiers that only a function takes, as in `#define BOTH HOST DEVICE`.
+fn is_beside_host(cx: &Context<'_>, token: usize) -> bool {
+    let (tokens, wanted) = (cx.tokens, [&b"__host__"[..], b"__forceinline__", b"__inline__", b"inline"]);
+    cx.source.macro_of(token).is_some_and(|found| {
+        let mut others = found.body.clone().filter(|&at| at != token).map(|at| tokens.word(at));
+        found.body.clone().all(|at| tokens.kind(at) == Kind::Word)
+            && others.any(|word| wanted.iter().any(|wanted| cx.semantics.means(word, wanted)))
+    })
 }
 
 fn declares_function(cx: &Context<'_>, token: usize) -> bool {
     let is_lambdas =
         cx.tokens.kind_before(token) == Kind::Close(b']') && cx.tokens.kind(token + 1) != Kind::Word;
     let declarator = || cx.syntax.declaration_at(token + 1)?.declarators().first().copied();
-    is_lambdas || cx.syntax.quietly(declarator).is_some_and(|declarator| declarator.parameters().is_some())
+    is_lambdas
+        || cx.syntax.head_at(token + 1).is_some()
+        || cx.syntax.quietly(declarator).is_some_and(|declarator| declarator.parameters().is_some())
 }
 
 /// The first token after qualifiers that stand alone in a branch for the device pass.

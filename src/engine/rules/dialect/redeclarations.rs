@@ -1,0 +1,73 @@
+//! Gives a function's declarations the same sides, where its definition names one that its prototype lacks or a
+//! method's definition names fewer. nvcc merges them, and to clang they are different functions.
+//!
+//! ```cpp
+//! struct Box { float side() const; };                      // before
+//! struct Box { float HIPIFY_HOST_DEVICE side() const; };   // after
+//! __host__ __device__ float Box::side() const { … }
+//! ```
+//!
+//! nvcc also ignores the qualifiers of a method that is `= default` in its class, and lets both sides call it.
+
+use crate::engine::rules::Context;
+use crate::engine::semantic::Space;
+use crate::engine::semantic::heads::{KnownHead, head_word, head_words};
+use crate::engine::syntax::Head;
+use crate::engine::translation::ChangeKind;
+
+const BOTH: &str = "HIPIFY_HOST_DEVICE ";
+const DEVICE: &str = "HIPIFY_DEVICE ";
+
+pub fn apply(cx: &mut Context<'_>) {
+    if !cx.file.traits_around().uses_cuda || cx.source.conditions.outline.is_translated {
+        return;
+    }
+    for head in cx.syntax.heads() {
+        let is_on =
+            || cx.is_cuda_code(head.name) && !cx.source.controls.is_off(cx.tokens.range(head.name).start);
+        let marker = if is_defaulted_for_one_side(cx, head) { Some(BOTH) } else { missing_side(cx, head) };
+        if let Some(marker) = marker.filter(|_| is_on()) {
+            cx.insert_before(head.qualified, marker, ChangeKind::Declaration);
+            cx.need_header("hipify/guards.h");
+        }
+    }
+}
+
+fn is_defaulted_for_one_side(cx: &Context<'_>, head: &Head) -> bool {
+    let says = |wanted: &[u8]| head_words(cx.tokens, head).any(|word| cx.semantics.means(word, wanted));
+    head.class.is_some()
+        && head.body.is_none()
+        && cx.tokens.word_before(head.end - 1) == b"default"
+        && says(b"__device__") != says(b"__host__")
+        // All that override a virtual destructor must be for the same sides.
+        && !says(b"virtual")
+        && !cx.tokens.words(head.open..head.end).any(|word| word == b"override")
+}
+
+fn missing_side(cx: &Context<'_>, head: &Head) -> Option<&'static str> {
+    use Space::{Device, HostAndDevice, Unmarked};
+    let (tokens, semantics) = (cx.tokens, cx.semantics);
+    let (own, has_body) = (semantics.space_of(head_words(tokens, head)), head.body.is_some());
+    let is_defined_outside = has_body && head.class.is_none() && head.owner.is_some();
+    if own == HostAndDevice || (has_body && !(is_defined_outside && own == Device)) {
+        return None;
+    }
+    let mut others = semantics.overloads(head_word(tokens, head));
+    others.retain(|other| other.head.has_body != has_body);
+    others.iter().find(|other| semantics.space_of(other.words()) != Unmarked)?;
+    let known = KnownHead::new(cx.source, cx.syntax, head);
+    let is_kernel = |word: &[u8]| semantics.means(word, b"__global__");
+    others.retain(|other| known.declares_same(other.head) && !other.words().any(is_kernel));
+    let theirs = semantics.space_of(others.first()?.words());
+    // Classes of one name, or parameters that only look alike, may disagree.
+    if others.iter().any(|other| semantics.space_of(other.words()) != theirs)
+        || head_words(tokens, head).any(is_kernel)
+    {
+        return None;
+    }
+    match (own, theirs) {
+        (_, HostAndDevice) => Some(BOTH),
+        (Unmarked, Device) if head.class.is_some() => Some(DEVICE),
+        _ => None,
+    }
+}
