@@ -13,6 +13,7 @@ use crate::engine::rules::Context;
 use crate::engine::semantic::resolve::{Meaning, only_brings_header};
 use crate::engine::source::Site;
 use crate::engine::syntax::Entity;
+use crate::engine::syntax::{Expr, ExprKind};
 use crate::engine::translation::ChangeKind;
 
 pub fn apply(cx: &mut Context<'_>) {
@@ -117,8 +118,7 @@ pub fn advise(cx: &mut Context<'_>, at: usize, name: &str, entry: &Entry<'_>) {
     if cx.reach(at).is_amd_only {
         return;
     }
-    // A `case` only names a value; the place that chooses it gets the warning.
-    if let Some(advice) = entry.caution.filter(|_| cx.tokens.word_before(at) != b"case") {
+    if let Some(advice) = entry.caution.filter(|_| !is_only_tested(cx, at)) {
         let message = format!("`{name}` behaves differently on AMD");
         match cx.mappings.feature_advice(advice) {
             Some(shared) => cx.report_first(Code::BehavesDifferently, at, advice, name, message, shared),
@@ -135,4 +135,12 @@ pub fn advise(cx: &mut Context<'_>, at: usize, name: &str, entry: &Entry<'_>) {
             note,
         );
     }
+}
+
+/// A `case` or a comparison only names a value. The place that chooses the value gets the warning.
+fn is_only_tested(cx: &Context<'_>, at: usize) -> bool {
+    let user = || cx.syntax.expression_at(at)?.with_casts().parent().map(Expr::kind);
+    cx.tokens.word_before(at) == b"case"
+        || (!cx.tokens.is_called(at)
+            && matches!(cx.syntax.quietly(user), Some(ExprKind::Binary { operator: b"==" | b"!=", .. })))
 }

@@ -18,9 +18,8 @@ use crate::engine::syntax::{Declarator, Expr, ExprKind, Stmt, StmtKind};
 /// What gfx90a, gfx942, gfx950, gfx1030, gfx1100 and gfx1200 report.
 const AMD_CAPABILITIES: [(i64, i64); 6] = [(9, 0), (9, 4), (9, 5), (10, 3), (11, 0), (12, 0)];
 
-const PRINTERS: [&[u8]; 2] = [b"printf", b"fprintf"];
-/// How many statements around a test are looked at.
-const MAX_BRANCHES: usize = 32;
+/// How many statements around a read, or tokens before it, are looked at.
+const MAX_STEPS: usize = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Number {
@@ -75,7 +74,7 @@ fn find_reads<'a>(cx: &Context<'a>) -> Reads<'a> {
     let is_only_printed = |at: usize| {
         tokens.is_punct(back(at, 3), b',')
             && matches!(tokens.kind(at + 1), Kind::Punct(b',') | Kind::Close(b')'))
-            && tokens.enclosing(at).is_some_and(|open| PRINTERS.contains(&tokens.word_before(open)))
+            && follows_format(cx, at)
     };
     let members = cx
         .source
@@ -257,14 +256,24 @@ fn is_comparison(expression: Expr<'_>) -> bool {
     )
 }
 
+/// Whether a token lies among the arguments after a format, such as `"%d.%d"` or `"{}.{}"`.
+fn follows_format(cx: &Context<'_>, at: usize) -> bool {
+    let is_format = |before: usize| {
+        cx.tokens.kind(before) == Kind::String
+            && memchr::memchr2(b'%', b'{', cx.tokens.spelling(before)).is_some()
+    };
+    let list = cx.tokens.enclosing(at).filter(|&open| cx.tokens.kind(open) == Kind::Open(b'('));
+    list.is_some_and(|open| cx.tokens.outermost(open + 1..at).take(MAX_STEPS).any(is_format))
+}
+
 fn is_printed<'a>(cx: &Context<'a>, value: Expr<'a>) -> bool {
-    let callee = value.as_argument().and_then(|(call, _)| call.callee_name());
-    callee.is_some_and(|name| PRINTERS.contains(&cx.tokens.word(name)))
+    follows_format(cx, value.tokens().start)
         || matches!(value.parent().map(Expr::kind), Some(ExprKind::Binary { operator: b"<<", left, right })
             if right == value && cx.semantics.constant(left).is_none())
 }
 
-/// Whether a read lies in a branch that no AMD GPU takes, as the one for `major < 3`.
+/// Whether a read lies in a branch that no AMD GPU takes, as the one for `major < 3`, or in a `switch` over the major
+/// number, which has a warning of its own.
 fn is_for_other_gpus<'a>(cx: &Context<'a>, reads: &Reads<'a>, read: Expr<'a>) -> bool {
     let at = read.tokens().start;
     let excludes = |outer: Stmt<'a>| match outer.kind() {
@@ -275,10 +284,14 @@ fn is_for_other_gpus<'a>(cx: &Context<'a>, reads: &Reads<'a>, read: Expr<'a>) ->
             };
             AMD_CAPABILITIES.into_iter().all(skips)
         }
+        StmtKind::Switch { value } => {
+            at >= value.tokens().end
+                && matches!(reads.get(&(value.tokens().end - 1)), Some((_, Number::Major)))
+        }
         _ => false,
     };
     cx.syntax.quietly(|| {
-        read.statement().is_some_and(|statement| statement.outwards().take(MAX_BRANCHES).any(excludes))
+        read.statement().is_some_and(|statement| statement.outwards().take(MAX_STEPS).any(excludes))
     })
 }
 
