@@ -8,14 +8,14 @@
 #if defined(__HIP__)
 namespace hipify::detail::matrix {
 
-// Stands for one look at the wavefront before the nest. It is given each loop's condition, and holds for as long as
-// those are constants, which can't part two warps.
+// Stands for one look at the wavefront before the nest. It is given whatever decides the way through the nest, and holds
+// for as long as those values are constants, which can't part two warps.
 struct wavefront_check {
   company other_warp = company::unknown;
 
-  HIPIFY_INTRINSIC bool operator()(bool condition) {
-    if (other_warp == company::present && !__builtin_constant_p(condition)) other_warp = company::unknown;
-    return condition;
+  template <class T> HIPIFY_INTRINSIC T operator()(T value) {
+    if (other_warp == company::present && !__builtin_constant_p(value)) other_warp = company::unknown;
+    return value;
   }
 };
 

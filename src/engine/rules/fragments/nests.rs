@@ -1,13 +1,13 @@
 //! Lets a nest of loops ask once whether both warps of a 64-lane wavefront are there, and not at each product.
 //!
 //! ```text
-//! for (int i = 0; i < 4; ++i) wmma::mma_sync(sums[i], a, b[i], sums[i]);
+//! for (int i = 0; i < N; ++i) wmma::mma_sync(sums[i], a, b[i], sums[i]);
 //!
-//! HIPIFY_BEGIN_PRODUCTS for (int i = 0; hipify_check(i < 4); ++i)
+//! HIPIFY_BEGIN_PRODUCTS for (int i = 0; i < hipify_check(N); ++i)
 //!   wmma::mma_sync(hipify_check, sums[i], a, b[i], sums[i]); HIPIFY_END_PRODUCTS
 //! ```
 //!
-//! The check is shown every condition in the nest, and asks again after one that the compiler can't work out.
+//! The check is shown each value that decides a branch, and asks again after one that the compiler can't work out.
 
 use std::ops::Range;
 
@@ -25,7 +25,7 @@ pub struct Nest {
     /// The token before it and its pragmas.
     pub before: usize,
     pub tokens: Range<usize>,
-    /// The bytes of each condition that stands between the nest's start and a product.
+    /// The bytes of each value that decides whether a product is reached.
     pub conditions: Vec<Range<usize>>,
 }
 
@@ -42,11 +42,40 @@ pub fn nests<'a>(
         let Some(before) = code_before(cx, nest) else { continue };
         let inside = || products[index..].iter().take_while(|(inner, _)| *inner < nest.tokens().end);
         let guards_product = |part: &Stmt<'_>| inside().any(|(inner, _)| part.tokens().contains(inner));
-        let tests = nest.parts().filter(guards_product).filter_map(|part| tested(cx, part));
+        let tests = nest.parts().filter(guards_product).flat_map(|part| deciding(cx, part));
         let conditions = tests.map(|condition| cx.tokens.span(condition.tokens())).collect();
         found.push(Nest { before, tokens: nest.tokens(), conditions });
     }
     found
+}
+
+/// The bounds of a loop that counts, which are known before it is unrolled, or else a statement's whole condition.
+fn deciding<'a>(cx: &Context<'a>, statement: Stmt<'a>) -> Vec<Expr<'a>> {
+    let Some(condition) = tested(cx, statement) else { return Vec::new() };
+    let bounds = || {
+        let (
+            StmtKind::Loop(found),
+            ExprKind::Binary { left, operator: b"<" | b"<=" | b">" | b">=" | b"!=", right },
+        ) = (statement.kind(), condition.kind())
+        else {
+            return None;
+        };
+        let counter = cx
+            .semantics
+            .variable(left.name()?)
+            .filter(|it| statement.tokens().contains(&it.tokens().start))?;
+        let (start, update) = (counter.value()?, found.update?);
+        let step = match update.kind() {
+            ExprKind::Assignment { operator: b"+=" | b"-=", value, .. } => Some(value),
+            ExprKind::Unary { .. } => None,
+            _ => return None,
+        };
+        let is_only_counted = cx.semantics.values(counter)[..] == [start, update]
+            && !matches!(start.kind(), ExprKind::List { .. });
+        is_only_counted.then(|| [start, right].into_iter().chain(step))
+    };
+    let is_open = |value: &Expr<'a>| !matches!(value.bare().kind(), ExprKind::Literal(_));
+    bounds().map_or_else(|| vec![condition], |values| values.filter(is_open).collect())
 }
 
 /// The outermost loop around a product that is likely to be unrolled whole.
