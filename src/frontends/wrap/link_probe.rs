@@ -34,6 +34,13 @@ pub fn answers(words: &[String], mappings: &Mappings) -> Vec<String> {
     let texts: Vec<_> = inputs.filter_map(|input| fs::read(input).ok()).collect();
     let names =
         texts.iter().flat_map(|text| text.split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_'));
-    let names: BTreeSet<_> = names.filter_map(|name| str::from_utf8(name).ok()).filter(is_answered).collect();
+    // A function that our headers supply is renamed with this prefix, and no library has that symbol either.
+    let names =
+        names.filter_map(|name| str::from_utf8(name).ok()).map(|name| name.trim_start_matches("hipify_"));
+    let with_target = |name| {
+        let target = mappings.lookup(name).and_then(|entry| entry.target());
+        [name].into_iter().chain(target.filter(|target| target.starts_with("hipify_")))
+    };
+    let names: BTreeSet<_> = names.filter(is_answered).flat_map(with_target).collect();
     names.into_iter().map(|name| format!("-Wl,--defsym={name}=main")).collect()
 }
