@@ -78,6 +78,8 @@ const RULES: &[Rule] = &[
     (dialect::c_bool::apply, "supply `_Bool`"),
     (dialect::byte_casts::apply, "convert its floats to bytes"),
     (dialect::wide_shifts::apply, "check its shift"),
+    (dialect::void_arithmetic::apply, "step its `void*` in bytes"),
+    (dialect::late_defaults::apply, "drop its default argument"),
     (api::field_order::apply, "name the fields that its braces fill"),
     (api::discarded_statuses::apply, "look for a status that is dropped"),
     (api::strings::apply, "check its strings"),

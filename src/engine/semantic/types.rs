@@ -23,7 +23,7 @@ pub struct Type<'a> {
     element: Option<&'a [u8]>,
 }
 
-/// A variable, a member, a function's result or an alias that has one of the libraries' types.
+/// A variable, a member, a function's result or an alias that has one of the libraries' types, or a `void*` member.
 #[derive(PartialEq, Eq, Hash)]
 pub struct Typed {
     pub is_alias: bool,
@@ -53,6 +53,16 @@ impl Types {
                     .class_derived_from(at)
                     .into_iter()
                     .for_each(|class| types.add(source, at, class, true, 0));
+            }
+        }
+        for at in source.occurrences(b"void", 0..usize::MAX) {
+            let is_variable = tokens.is_punct(at + 1, b'*')
+                && tokens.kind(at + 2) == Kind::Word
+                && !tokens.is_called(at + 2);
+            let is_class =
+                |open| tokens.kind(open) == Kind::Open(b'{') && syntax.scope(open).kind == ScopeKind::Class;
+            if is_variable && tokens.enclosing(at).is_some_and(is_class) {
+                types.add_declared(source, syntax, at);
             }
         }
         types
@@ -224,6 +234,11 @@ impl<'a> Semantics<'a> {
     fn type_from_elsewhere(&self, name: &[u8], is_alias: bool) -> Option<Type<'a>> {
         let found = self.file.typed(name).into_iter().find(|typed| typed.is_alias == is_alias)?;
         Some(Type::named(&found.type_name, found.indirections))
+    }
+
+    /// Whether some class in the file's units has a member with this token's name that points to `void`.
+    pub fn is_void_member(&self, name: usize) -> bool {
+        self.file.typed(self.tokens.word(name)).iter().any(|typed| *typed.type_name == *b"void")
     }
 
     /// Whether a member is one of the device's properties. `None` where the object's type isn't known.
