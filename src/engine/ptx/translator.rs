@@ -236,7 +236,7 @@ fn lone_call(writer: &mut Writer, around: &dyn Surroundings, program: &Program) 
     Some(Rewrite::call(site, call, comments))
 }
 
-/// With no rewrite, a stand-in takes the statement's place.
+/// With no rewrite, a call that fails to compile takes the statement's place.
 fn conclude(writer: Writer, around: &dyn Surroundings, rewrite: Option<Rewrite>, body: &Body) -> Outcome {
     let Writer { site, mut headers, mut findings, .. } = writer;
     let is_stand_in = rewrite.is_none();

@@ -1,4 +1,4 @@
-//! `hipify-rs wrap`: runs a compiler on translated code. The nvcc stand-in and the CMake module build on it.
+//! `hipify-rs wrap`: runs a compiler on translated code. `hipify-rs nvcc` and the CMake module build on it.
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};

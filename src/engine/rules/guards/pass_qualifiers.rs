@@ -76,10 +76,8 @@ fn is_beside_host(cx: &Context<'_>, token: usize) -> bool {
 fn declares_function(cx: &Context<'_>, token: usize) -> bool {
     let is_lambdas =
         cx.tokens.kind_before(token) == Kind::Close(b']') && cx.tokens.kind(token + 1) != Kind::Word;
-    let declarator = || cx.syntax.declaration_at(token + 1)?.declarators().first().copied();
-    is_lambdas
-        || cx.syntax.head_at(token + 1).is_some()
-        || cx.syntax.quietly(declarator).is_some_and(|declarator| declarator.parameters().is_some())
+    let parameters = || cx.syntax.declaration_at(token + 1)?.declarators().first()?.parameters();
+    is_lambdas || cx.syntax.head_at(token + 1).is_some() || cx.syntax.quietly(parameters).is_some()
 }
 
 /// The first token after qualifiers that stand alone in a branch for the device pass.

@@ -263,7 +263,7 @@ fn follows_format(cx: &Context<'_>, at: usize) -> bool {
             && memchr::memchr2(b'%', b'{', cx.tokens.spelling(before)).is_some()
     };
     let list = cx.tokens.enclosing(at).filter(|&open| cx.tokens.kind(open) == Kind::Open(b'('));
-    list.is_some_and(|open| cx.tokens.outermost(open + 1..at).take(MAX_STEPS).any(is_format))
+    list.is_some_and(|open| (open + 1..at).take(MAX_STEPS).any(is_format))
 }
 
 fn is_printed<'a>(cx: &Context<'a>, value: Expr<'a>) -> bool {
