@@ -85,6 +85,17 @@ fn programs_that_share_names_and_one_header() {
     });
 }
 
+#[test]
+fn methods_that_call_a_missing_function() {
+    assert_linear("methods_that_call_a_missing_function", |work, count| {
+        let methods: String =
+            (0..count).map(|n| format!("inline void C::m{n}() {{ cuCtxDetach(0); }}\n")).collect();
+        write(work, "c.h", &format!("#include <cuda.h>\n{methods}"));
+        let calls: String = (0..count).map(|n| format!("void f{n}(C c) {{ c.m{n}(); }}\n")).collect();
+        write(work, "main.cu", &format!("#include \"c.h\"\n{calls}"));
+    });
+}
+
 fn wait_with_usage(child: u32) -> (i32, libc::rusage) {
     let mut status = -1;
     // SAFETY: `rusage` is plain integers, and both pointers outlive the call.

@@ -2,6 +2,8 @@
 //! A compiler makes nothing of such a helper until it is used, so a missing function or PTX instruction in it
 //! fails the build only then.
 
+use std::rc::Rc;
+
 use rustc_hash::FxHashSet;
 
 use super::Space;
@@ -136,9 +138,10 @@ impl<'a> Semantics<'a> {
     /// The tokens that may have a helper compiled.
     pub fn uses_of_helper<'h>(&'h self, helper: &'h Helper) -> impl Iterator<Item = usize> + use<'a, 'h> {
         let tokens = self.tokens;
-        let class = if let Form::Method(class) = &helper.form { &**class } else { b"" };
-        let instantiations =
-            self.source.occurrences(class, 0..usize::MAX).filter(|&at| self.is_explicitly_instantiated(at));
+        let instantiations = match &helper.form {
+            Form::Method(class) => self.instantiations_of(class).to_vec(),
+            _ => Vec::new(),
+        };
         let is_use = move |&at: &usize| match helper.form {
             _ if tokens.in_directive(at) && self.source.macro_of(at).is_none_or(|it| it.name == at) => false,
             Form::Macro => true,
@@ -183,6 +186,16 @@ impl<'a> Semantics<'a> {
             (self.tokens.is_member_access(at) || !is_local())
                 && syntax.expression_at(at).is_none_or(|found| found.is_evaluated())
         })
+    }
+
+    fn instantiations_of(&self, class: &Name) -> Rc<[usize]> {
+        let find = || {
+            self.source
+                .occurrences(class, 0..usize::MAX)
+                .filter(|&at| self.is_explicitly_instantiated(at))
+                .collect()
+        };
+        self.instantiations.borrow_mut().entry(class.clone()).or_insert_with(find).clone()
     }
 
     /// `template void f<int>();` or `template class Box<int>;`

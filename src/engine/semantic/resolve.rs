@@ -38,6 +38,8 @@ pub struct Semantics<'a> {
     pub(super) expansions: Memo<Name, Option<Rc<[&'a [u8]]>>>,
     pub(super) patterns: Memo<Name, Option<Rc<[Pattern]>>>,
     pub(super) bindings: Memo<Search<'a>, Rc<[Binding]>>,
+    /// The tokens of a class's explicit instantiations, by its name.
+    pub(super) instantiations: Memo<Name, Rc<[usize]>>,
     /// By the first token of the variable's declarator.
     pub(super) values: Memo<usize, Rc<[Expr<'a>]>>,
 }
@@ -114,6 +116,7 @@ impl<'a> Semantics<'a> {
             expansions: Memo::default(),
             patterns: Memo::default(),
             bindings: Memo::default(),
+            instantiations: Memo::default(),
             values: Memo::default(),
         }
     }
