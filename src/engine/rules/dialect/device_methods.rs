@@ -1,7 +1,8 @@
 //! Lets the host compile the small methods for the device that its code names and doesn't call.
 //!
 //! nvcc copies a kernel's argument without its constructor, and accepts a template for both sides that calls a method
-//! for the device. clang needs both methods on the host.
+//! for the device. In a template it also runs, on the host, the initializers of a constructor for the device.
+//! clang needs all these methods on the host.
 //!
 //! ```cpp
 //! __device__ Window(const Window& other) : first(other.first) {}                      // before
@@ -37,13 +38,18 @@ pub fn apply(cx: &mut Context<'_>) {
                 && cx.semantics.space_of(method.header_words()) == Space::Device
                 && is_portable()
             {
-                add_host(cx, method, tokens.word(class.name));
+                add_host(
+                    cx,
+                    method,
+                    tokens.word(class.name),
+                    tokens.kind_before(keyword) == Kind::Punct(b'>'),
+                );
             }
         }
     }
 }
 
-fn add_host<'a>(cx: &mut Context<'a>, method: Function<'a>, class: &[u8]) -> Option<()> {
+fn add_host<'a>(cx: &mut Context<'a>, method: Function<'a>, class: &[u8], is_template: bool) -> Option<()> {
     let tokens = cx.tokens;
     let is_called = |word: &[u8]| {
         let mut callers =
@@ -64,9 +70,17 @@ fn add_host<'a>(cx: &mut Context<'a>, method: Function<'a>, class: &[u8]) -> Opt
         }
         _ => false,
     };
+    let only_stores = || {
+        let mut initializers = declarator.tokens().end..method.body().start;
+        let outside = tokens.enclosing(name);
+        let is_call =
+            |at: usize| is_name(tokens.word(at)) && tokens.is_called(at) && tokens.enclosing(at) != outside;
+        !parameters.is_empty()
+            && !initializers.any(|at| is_call(at) || Mark::of_word(tokens.word(at)) == Some(Mark::BuiltIn))
+    };
     let is_needed = match tokens.word(name) {
         b"" => is_special,
-        word if word == class => is_special && takes_own_class(),
+        word if word == class => is_special && (takes_own_class() || (is_template && only_stores())),
         word => is_called(word),
     };
     let qualifier =
