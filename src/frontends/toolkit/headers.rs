@@ -1,15 +1,15 @@
-//! A file for each of CUDA's headers. Builds search for them and read their versions; no compiler reads one.
+//! A file for each of CUDA's headers. Builds search for them and read their versions.
+//! A compiler reads one only where a macro names it by its path.
 
 use super::active;
 use super::folder::Plan;
 use super::rocm::Rocm;
 use crate::engine::{Engine, compat};
+use crate::frontends::wrap::computed;
 use crate::toolchain::defined_number;
 
-const TEXT: &str = "\
-// Made by `hipify-rs toolkit`, so that a build finds this name. A translated file includes ROCm's header instead.
-#error \"this include of a CUDA header was not translated: use the toolkit's nvcc, gcc or g++, or put 'hipify-rs wrap' before the compiler\"
-";
+const COMMENT: &str = "// Made by `hipify-rs toolkit`, so that a build finds this name. A translated file includes ROCm's header instead.";
+const ERROR: &str = "this include of a CUDA header was not translated: use the toolkit's nvcc, gcc or g++, or put 'hipify-rs wrap' before the compiler";
 
 const PACKAGE: &str = include_str!("files/cccl-config.cmake");
 const PACKAGE_VERSION: &str = include_str!("files/cccl-config-version.cmake");
@@ -27,7 +27,13 @@ pub fn add(plan: &mut Plan, engine: &Engine, rocm: &Rocm) {
     for name in headers.chain(has_version) {
         let macros = versions.iter().filter(|(header, ..)| *header == name);
         let macros: String = macros.map(|(_, name, value)| format!("#define {name} {value}\n")).collect();
-        plan.text(&format!("{}/{name}", active::include_folder()), format!("{TEXT}{macros}"));
+        let translated = format!("<{}/{name}>", computed::FOR_TOOLKIT);
+        let text = format!(
+            "{COMMENT}\n#if __has_include({translated})\n#include {translated}\n#else\n\
+             #ifndef {}\n#error \"{ERROR}\"\n#endif\n{macros}#endif\n",
+            computed::PROBING
+        );
+        plan.text(&format!("{}/{name}", active::include_folder()), text);
     }
 
     let Some((.., number)) = versions.iter().find(|(_, name, _)| *name == "THRUST_VERSION") else { return };

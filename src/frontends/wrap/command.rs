@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
 use std::{env, fs};
 
-use super::{Unit, host, plain, pytorch, search_folders, search_of};
+use super::{Unit, host, link_probe, plain, pytorch, search_folders, search_of};
 use crate::engine::diagnostic::{Diagnostic, Severity};
 use crate::error::{Error, Result};
 use crate::frontends::Exit;
@@ -73,7 +73,9 @@ impl Runner {
             Some((program, words)) => self.run(program, words),
             None => self.run(&call.program, &call.words()),
         };
-        let Some((source, _)) = call.sources().next() else { return untouched() };
+        let Some((source, _)) = call.sources().next().filter(|_| !link_probe::is_question(call)) else {
+            return untouched();
+        };
         let mut config = self.config(Some(source))?;
         let mut folders = search_folders(call)?;
         let for_pytorch = pytorch::use_as_installed(&mut folders, &mut config);

@@ -8,6 +8,7 @@ use std::fs;
 
 use crate::engine::mapping::{Mappings, is_vendor_name};
 use crate::engine::tree_path;
+use crate::toolchain::gcc::{Argument, Call};
 
 /// What autoconf, CMake and Meson call the program of a probe.
 fn is_probe(output: &str) -> bool {
@@ -15,6 +16,19 @@ fn is_probe(output: &str) -> bool {
     name == "conftest"
         || name.starts_with("cmTC_")
         || (name == "output.exe" && output.contains("meson-private/"))
+}
+
+/// Whether a call compiles such a question. Translated, its false prototype would meet the true one.
+pub fn is_question(call: &Call) -> bool {
+    let is_cmakes =
+        |it: &Argument| matches!(it, Argument::Define(text) if text.starts_with("CHECK_FUNCTION_EXISTS="));
+    let declares_falsely = |line: &str| {
+        let declared = line.trim_start().strip_prefix("char ").and_then(|rest| rest.split_once('('));
+        declared.is_some_and(|(name, _)| is_vendor_name(name.as_bytes()))
+    };
+    let asks = |(path, _)| fs::read_to_string(path).is_ok_and(|text| text.lines().any(declares_falsely));
+    call.arguments.iter().any(is_cmakes)
+        || (call.value("-o").is_some_and(is_probe) && !call.is_hip() && call.sources().any(asks))
 }
 
 /// Flags that define the names in a probe's inputs which translated code may call in the libraries on its line.
@@ -34,13 +48,6 @@ pub fn answers(words: &[String], mappings: &Mappings) -> Vec<String> {
     let texts: Vec<_> = inputs.filter_map(|input| fs::read(input).ok()).collect();
     let names =
         texts.iter().flat_map(|text| text.split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_'));
-    // A function that our headers supply is renamed with this prefix, and no library has that symbol either.
-    let names =
-        names.filter_map(|name| str::from_utf8(name).ok()).map(|name| name.trim_start_matches("hipify_"));
-    let with_target = |name| {
-        let target = mappings.lookup(name).and_then(|entry| entry.target());
-        [name].into_iter().chain(target.filter(|target| target.starts_with("hipify_")))
-    };
-    let names: BTreeSet<_> = names.filter(is_answered).flat_map(with_target).collect();
+    let names: BTreeSet<_> = names.filter_map(|name| str::from_utf8(name).ok()).filter(is_answered).collect();
     names.into_iter().map(|name| format!("-Wl,--defsym={name}=main")).collect()
 }

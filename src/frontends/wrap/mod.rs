@@ -5,6 +5,7 @@
 
 mod cache;
 pub mod command;
+pub mod computed;
 mod device_warnings;
 mod host;
 mod identity;

@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 
 use super::cache::{self, Contents};
 use super::reach::{Location, Reached, SearchFolder};
-use super::{device_warnings, host, identity, prelude};
+use super::{computed, device_warnings, host, identity, prelude};
 use crate::engine::clang_flags;
 use crate::engine::diagnostic::Diagnostic;
 use crate::engine::lex::bom_length;
@@ -204,6 +204,7 @@ impl<'a> Builder<'a> {
             let (spelled, is_quiet) = match self.reach.files.get(&place) {
                 Some(file) => (file.location.spelled.as_str(), file.is_system),
                 None if place == prelude::PLACE => ("<command line>", true),
+                None if place.starts_with(computed::PLACE) => ("<include of a macro>", true),
                 None => continue,
             };
             is_needed |= translation.output.is_some() || !translation.libraries.is_empty();
@@ -242,16 +243,21 @@ impl<'a> Builder<'a> {
         let mut command = Command::new(&call.program);
         command
             .args(call.words())
-            .args(["-MM", "-MG", "-w"])
+            .args(["-MM", "-MG", "-w", "-D", computed::PROBING])
             .args(call.is_hip().then_some("--offload-host-only"));
         // Whatever is wrong with the code, the compile will say.
         let output = command.stderr(Stdio::null()).output().failed_to("run", Path::new(&call.program))?;
 
         let mut folders = self.reach.computing_folders.clone();
         folders.extend(self.project_folders().map(|folder| folder.location.clone()));
-        let known = self.reach.files.len();
+        let known = self.reach.files.len() + self.reach.made.len();
         for need in depfile::parse(&output.stdout).into_iter().flat_map(|rule| rule.needs) {
             let need = String::from_utf8_lossy(&need);
+            if let Some((place, text)) = computed::file_for(&need, self.engine.mappings()) {
+                self.brought_in
+                    .extend(self.reach.made.insert(place.clone(), text).is_none().then_some(place));
+                continue;
+            }
             let within = |folder: &Location| need.strip_prefix(folder.real.to_str()?)?.strip_prefix('/');
             let holders = folders.iter().filter_map(|folder| Some((folder, within(folder)?)));
             let Some((folder, name)) = holders.min_by_key(|(_, name)| name.len()) else { continue };
@@ -262,7 +268,7 @@ impl<'a> Builder<'a> {
                 self.brought_in.extend(place.filter(|_| self.reach.files.len() > before));
             }
         }
-        Ok(self.reach.files.len() > known)
+        Ok(self.reach.files.len() + self.reach.made.len() > known)
     }
 
     /// The call with the mirror's files and folders in place of the originals.
@@ -309,6 +315,9 @@ impl<'a> Builder<'a> {
                 Provider::Installed => Some(Argument::Folder { rank: folder.rank, path: spelled.clone() }),
                 Provider::Toolkit | Provider::PyTorch => None,
             });
+        }
+        if self.reach.made.keys().any(|place| place.starts_with(computed::PLACE)) {
+            arguments.push(Argument::Folder { rank: 3, path: mirrored(computed::PLACE) });
         }
         // The originals come last, for what only the compiler can find: `#embed`, or an include in a system header.
         let real = |location: &Location| location.real.to_string_lossy().into_owned();
