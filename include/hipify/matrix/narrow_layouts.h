@@ -67,14 +67,16 @@ HIPIFY_INTRINSIC bool has_own_row() { return wavefront_lane() / 8 % 2 == wavefro
 HIPIFY_INTRINSIC unsigned lane_for_unit() { return exchanges_b && !has_own_row() ? wavefront_lane() ^ 40 : wavefront_lane(); }
 
 // Where both warps load a B together, they also load it as the unit wants it. The optimiser drops the form that is unused.
+// Both count as present only where they also pick the same tile of an array.
 struct b_operand {
   b_tile own, for_unit;
   bool is_ready;
 };
 
-HIPIFY_INTRINSIC b_tile for_unit(b_operand b) {
+HIPIFY_INTRINSIC b_tile for_unit(b_operand b, company other_warp) {
   if (!exchanges_b) return b.own;
-  return __builtin_constant_p(b.is_ready) && b.is_ready ? b.for_unit : read_wavefront_lane(b.own, lane_for_unit());
+  const bool is_ready = other_warp == company::present && __builtin_constant_p(b.is_ready) && b.is_ready;
+  return is_ready ? b.for_unit : read_wavefront_lane(b.own, lane_for_unit());
 }
 
 // One of `Count` tiles of sums. Lane 16h + i holds the columns 4h to 4h + 3 of row i.

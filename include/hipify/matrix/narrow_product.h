@@ -130,7 +130,7 @@ template <format A, format B>
 HIPIFY_INTRINSIC vector<sum_of<A>, 4> add_product(a_tile a, b_operand b, vector<sum_of<A>, 4> sums, company other_warp) {
   // This asks twice for the same reason as multiply_add.
   if (!unit_is_usable(other_warp)) sums = add_alone<A, B>(a, b.own, sums);
-  return unit_is_usable(other_warp) ? add_on_unit<A, B>(a, for_unit(b), sums) : sums;
+  return unit_is_usable(other_warp) ? add_on_unit<A, B>(a, for_unit(b, other_warp), sums) : sums;
 }
 #endif
 

@@ -8,6 +8,7 @@
 #include "../matrix/narrow_product.h"
 #include "../matrix/nests.h"
 #include "matrix.h"
+#include "no_tiles.h"
 
 #if defined(__HIP__)
 // Tiles are quick only once they are in registers.
@@ -18,11 +19,6 @@
 #endif
 
 namespace hipify_ptx {
-
-struct no_tile {};
-
-// What an array holds. `float_bits` are sums of floats in integers, and `half_sums` have two halves in each integer.
-enum class content { a, b, sums, float_bits, half_sums };
 
 namespace detail {
 
@@ -115,7 +111,7 @@ HIPIFY_INTRINSIC void load_tile(Tile& tile, address at, const regs<uint32_t, cou
 
 // An operand that only `ldmatrix` writes and only `mma` reads. Its tiles are all that is ever stored of it.
 template <class Array, content What, size_t Group = detail::registers_in<What>> struct __attribute__((unused)) held {
-  typename detail::tiles_like<Array, What, Group, sizeof(Array) / 4 / detail::registers_in<What>>::type tiles{};
+  typename detail::tiles_like<std::remove_reference_t<Array>, What, Group, sizeof(Array) / 4 / detail::registers_in<What>>::type tiles{};
   HIPIFY_INTRINSIC auto& operator[](size_t index) { return tiles[index]; }
 };
 
@@ -161,8 +157,8 @@ template <class Sums, class A, class B> struct product_tiles {
 };
 
 template <class Sums, class A, class B>
-HIPIFY_INTRINSIC auto multiply_tiles(Sums&& sums, A&& a, B&& b, detail::matrix::wavefront_check check = {}) {
-  return product_tiles<std::decay_t<Sums>, std::decay_t<A>, std::decay_t<B>>{&sums, &a, &b, check.other_warp};
+HIPIFY_INTRINSIC auto multiply_tiles(Sums&& sums, A&& a, B&& b, const detail::matrix::wavefront_check& check = {}) {
+  return given<product_tiles<std::decay_t<Sums>, std::decay_t<A>, std::decay_t<B>>>{{&sums, &a, &b, check.other_warp}};
 }
 
 // The tiles of one `ldmatrix`: an A, a B or two of those. `Matrices` lists the matrix of each block of theirs.
@@ -172,10 +168,10 @@ template <class Tile, int... Matrices> struct loaded_tiles {
 };
 
 template <int... Matrices, class Tile>
-HIPIFY_INTRINSIC loaded_tiles<Tile, Matrices...> load_tiles(Tile& first, Tile& second, detail::matrix::wavefront_check check = {}) {
-  return {&first, &second, check.other_warp};
+HIPIFY_INTRINSIC auto load_tiles(Tile& first, Tile& second, const detail::matrix::wavefront_check& check = {}) {
+  return given<loaded_tiles<Tile, Matrices...>>{{&first, &second, check.other_warp}};
 }
-template <int... Matrices, class Tile> HIPIFY_INTRINSIC auto load_tiles(Tile& only, detail::matrix::wavefront_check check = {}) {
+template <int... Matrices, class Tile> HIPIFY_INTRINSIC auto load_tiles(Tile& only, const detail::matrix::wavefront_check& check = {}) {
   return load_tiles<Matrices...>(only, only, check);
 }
 

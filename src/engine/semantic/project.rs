@@ -167,9 +167,9 @@ impl Linker<'_> {
                 declared.push((name, file, value));
             }
         }
+        let macro_words = self.live(|file| &mut file.macros.words);
         NamedFacts {
             declared: Index::new(declared, self.units),
-            macro_words: self.live(|file| &mut file.macros.words),
             numbers: self.live(|file| &mut file.macros.numbers),
             spellings: self.live(|file| &mut file.macros.spellings),
             namespace_uses: self.live(|file| &mut file.namespace_uses),
@@ -184,18 +184,24 @@ impl Linker<'_> {
             habits: self.live(|file| &mut file.habits),
             failing_helpers: Index::new(Vec::new(), self.units),
             headers: self.live(|file| &mut file.headers),
-            matrices: self.files.iter().any(|file| file.wrappers.has_instructions).then(|| self.matrices()),
+            matrices: self
+                .files
+                .iter()
+                .any(|file| file.wrappers.has_instructions)
+                .then(|| self.matrices(&macro_words)),
+            macro_words,
         }
     }
 
     /// A wrapper is dropped for all its callers if any unit of its file has something else of that name.
-    fn matrices(&mut self) -> MatrixFacts {
+    fn matrices(&mut self, macro_words: &Index<Name>) -> MatrixFacts {
         let (others, units) = (self.live(|file| &mut file.wrappers.others), self.units);
         for (file, facts) in self.files.iter_mut().enumerate() {
-            facts
-                .wrappers
-                .found
-                .retain(|fact| others.find(&fact.value.name, units, units.above(file)).is_empty());
+            let from = units.above(file);
+            facts.wrappers.keep_safe(
+                |name| !others.find(name, units, from).is_empty(),
+                |name| macro_words.find(name, units, from),
+            );
         }
         MatrixFacts {
             wrappers: self.live(|file| &mut file.wrappers.found),

@@ -9,6 +9,8 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use rustc_hash::FxHashSet;
+
 use super::index::{Fact, Name};
 use crate::engine::lex::{Kind, Tokens};
 use crate::engine::preprocess::Macro;
@@ -18,6 +20,8 @@ use crate::engine::syntax::{Declaration, Function, ScopeKind, Syntax, is_name};
 
 /// A longer function does more than wrap an instruction.
 const MAX_TOKENS: usize = 1024;
+/// Macros in a function's header are followed through so many words.
+const MAX_QUALIFIERS: usize = 64;
 /// A name that stands more often in its own file is not looked at.
 const MAX_MENTIONS: usize = 4096;
 
@@ -49,6 +53,8 @@ pub struct Definition {
     pub name: usize,
     /// Its `asm` statements, which are alternatives.
     pub keywords: Vec<usize>,
+    /// The words before a function's name, which may be macros.
+    qualifiers: Vec<Name>,
 }
 
 /// An instruction, and the tokens of its statement.
@@ -58,7 +64,9 @@ type Instruction = (Registers<Range<usize>>, Range<usize>);
 pub(super) struct Wrappers {
     /// All under one key.
     pub found: Vec<Fact<Wrapper>>,
-    /// The device functions and macros that are none, and to which a call of the same name may go.
+    /// The qualifiers of each of those.
+    qualifiers: Vec<Vec<Name>>,
+    /// The device functions and macros that are none, and the names that are used without being called.
     pub others: Vec<Fact<()>>,
     /// The words in macros that may name a variable of the code around them.
     pub free_words: Vec<Fact<()>>,
@@ -77,6 +85,12 @@ impl Wrappers {
         };
         let qualifiers = source.marked(Mark::DeviceQualifier).filter(|&at| !tokens.in_directive(at));
         qualifiers.filter_map(|at| syntax.function_name_after(at)).for_each(|(name, _)| add_other(name));
+        if source.marked(Mark::DeviceQualifier).chain(source.marked(Mark::BuiltIn)).next().is_some() {
+            let mut seen = FxHashSet::default();
+            (1..tokens.len())
+                .filter(|&at| is_passed_whole(tokens, syntax, at) && seen.insert(tokens.word(at)))
+                .for_each(&mut add_other);
+        }
         for found in source.directives.iter().filter_map(|directive| Macro::parse(tokens, directive)) {
             if source.conditions.reach(found.name).is_in_device_pass {
                 add_other(found.name);
@@ -89,9 +103,45 @@ impl Wrappers {
             };
             all.free_words.extend(found.body.clone().filter(is_free).map(|at| Fact::at(source, at, ())));
         }
-        all.found =
-            own.into_iter().map(|found| Fact::named(source, found.name, b"", found.wrapper)).collect();
+        let parts =
+            |found: Definition| (Fact::named(source, found.name, b"", found.wrapper), found.qualifiers);
+        (all.found, all.qualifiers) = own.into_iter().map(parts).unzip();
         all
+    }
+
+    /// Drops those whose name `is_taken`, and the functions that another unit may call. `macro_words` gives a macro's words.
+    pub fn keep_safe<'m>(
+        &mut self,
+        is_taken: impl Fn(&[u8]) -> bool,
+        macro_words: impl Fn(&[u8]) -> Vec<&'m Name>,
+    ) {
+        let mut qualifiers = self.qualifiers.iter();
+        self.found.retain(|Fact { value: wrapper, .. }| {
+            let mut words: Vec<&Name> = qualifiers.next().into_iter().flatten().collect();
+            let mut is_local = wrapper.form != Form::Function;
+            for _ in 0..MAX_QUALIFIERS {
+                let Some(word) = words.pop() else { return is_local && !is_taken(&wrapper.name) };
+                match &**word {
+                    b"static" | b"inline" | b"__inline__" | b"__forceinline__" => is_local = true,
+                    b"void" | b"__device__" | b"__host__" | b"__attribute__" => {}
+                    _ if macro_words(word).is_empty() => return false,
+                    _ => words.extend(macro_words(word)),
+                }
+            }
+            false
+        });
+    }
+}
+
+/// Whether a name may be that of a function which is passed, or whose address is taken.
+fn is_passed_whole(tokens: Tokens<'_>, syntax: &Syntax<'_>, at: usize) -> bool {
+    let may_start = matches!(
+        tokens.kind_before(at),
+        Kind::Open(b'(' | b'{') | Kind::Punct(b',' | b'&' | b'=' | b'<') | Kind::Scope
+    );
+    may_start && tokens.kind(at) == Kind::Word && {
+        let next = syntax.closing_angle(at + 1).unwrap_or(at) + 1;
+        matches!(tokens.kind(next), Kind::Close(b')' | b'}') | Kind::Punct(b',' | b';' | b'>'))
     }
 }
 
@@ -108,11 +158,11 @@ pub fn definitions<'a>(source: &'a Source, syntax: &'a Syntax<'a>) -> Vec<Defini
     }
     let define = |instructions: Vec<Instruction>| {
         let keywords: Vec<_> = instructions.iter().map(|(_, statement)| statement.start).collect();
-        let (name, wrapper) = match source.macro_of(keywords[0]) {
-            Some(found) => (found.name, of_macro(tokens, &found, &instructions)?),
+        let (name, wrapper, qualifiers) = match source.macro_of(keywords[0]) {
+            Some(found) => (found.name, of_macro(tokens, &found, &instructions)?, Vec::new()),
             None => of_function(source, syntax, syntax.function_at(keywords[0])?, &instructions)?,
         };
-        Some(Definition { wrapper, name, keywords })
+        Some(Definition { wrapper, name, keywords, qualifiers })
     };
     let mut found: Vec<_> = syntax.quietly(|| holders.into_values().filter_map(define).collect());
     found.sort_by_key(|definition| definition.name);
@@ -147,22 +197,21 @@ fn of_macro(tokens: Tokens<'_>, found: &Macro, instructions: &[Instruction]) -> 
     })
 }
 
-/// Only what no other translation unit can call, and what can take one more parameter and be a template.
+/// Only what can take one more parameter and be a template.
 fn of_function<'a>(
     source: &Source,
     syntax: &'a Syntax<'a>,
     function: Function<'a>,
     instructions: &[Instruction],
-) -> Option<(usize, Wrapper)> {
+) -> Option<(usize, Wrapper, Vec<Name>)> {
     let (tokens, start) = (source.tokens(), function.tokens().start);
     let (name, header) = (function.declarator()?.name()?, start..function.body().start);
     let template = syntax.template_at(start).filter(|_| tokens.word(start) == b"template");
-    let is_local = |word: &[u8]| matches!(word, b"static" | b"inline" | b"__inline__" | b"__forceinline__");
     let is_odd = |at: usize| {
         tokens.in_directive(at)
+            || source.controls.is_off(tokens.range(at).start)
             || tokens.is_punct(at, b'.')
             || (at > name && tokens.is_punct(at, b'='))
-            || matches!(tokens.word(at), b"extern" | b"__global__" | b"operator" | b"__noinline__")
     };
     // A call must run its instruction once, in each warp that makes the call.
     let may_branch = |at: usize| match tokens.word(at) {
@@ -173,9 +222,7 @@ fn of_function<'a>(
         && tokens.is_called(name)
         && function.qualifier().is_none()
         && syntax.scopes(start).all(|scope| scope.kind == ScopeKind::Namespace)
-        && template
-            .as_ref()
-            .map_or_else(|| function.header_words().any(is_local), |found| !found.head.is_empty())
+        && template.as_ref().is_none_or(|found| !found.head.is_empty())
         && !header.clone().any(is_odd)
         && !function.body().any(may_branch);
     if !is_plain {
@@ -193,9 +240,16 @@ fn of_function<'a>(
         passed.element.is_some()
             || declarator(&declared[passed.parameter]).is_some_and(|found| found.is_reference())
     };
+    let specifiers = tokens.outermost(template.as_ref().map_or(start, |found| found.declaration.start)..name);
+    let qualifiers =
+        specifiers.map(|at| tokens.word(at)).filter(|word| !word.is_empty()).map(Name::from).collect();
     let form = if template.is_some() { Form::Template } else { Form::Function };
     (registers.written().iter().all(reaches_caller)).then(|| {
-        (name, Wrapper { name: tokens.word(name).into(), form, parameters: parameters.len(), registers })
+        (
+            name,
+            Wrapper { name: tokens.word(name).into(), form, parameters: parameters.len(), registers },
+            qualifiers,
+        )
     })
 }
 

@@ -136,7 +136,7 @@ fn plan<'a>(cx: &Context<'a>, calls: &Calls) -> (Vec<usize>, Vec<Insertion>) {
 fn nest_insertions<'a>(cx: &Context<'a>, calls: &Calls, products: &[Product<'a>]) -> Vec<Insertion> {
     let (end, mut insertions) = (|token: usize| cx.tokens.range(token).end, Vec::new());
     let statements = products.iter().filter_map(|product| Some((product.name, product.call.statement()?)));
-    for Nest { before, tokens, conditions } in nests(cx, &|name| calls.has(name), statements) {
+    for Nest { before, tokens, conditions, .. } in nests(cx, &|name| calls.has(name), statements) {
         insertions.push((end(before), Turn::Opening, " HIPIFY_BEGIN_PRODUCTS".into()));
         insertions.push((end(tokens.end - 1), Turn::Closing, " HIPIFY_END_PRODUCTS".into()));
         let first = products.partition_point(|product| product.name < tokens.start);

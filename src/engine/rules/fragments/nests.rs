@@ -27,6 +27,8 @@ pub struct Nest {
     pub tokens: Range<usize>,
     /// The bytes of each value that decides whether a product is reached.
     pub conditions: Vec<Range<usize>>,
+    /// The declared names of the loops' counters whose bounds are among those.
+    pub counters: Vec<usize>,
 }
 
 /// The nests around some products, which are given in order by a token and their statement.
@@ -42,16 +44,22 @@ pub fn nests<'a>(
         let Some(before) = code_before(cx, nest) else { continue };
         let inside = || products[index..].iter().take_while(|(inner, _)| *inner < nest.tokens().end);
         let guards_product = |part: &Stmt<'_>| inside().any(|(inner, _)| part.tokens().contains(inner));
-        let tests = nest.parts().filter(guards_product).flat_map(|part| deciding(cx, part));
-        let conditions = tests.map(|condition| cx.tokens.span(condition.tokens())).collect();
-        found.push(Nest { before, tokens: nest.tokens(), conditions });
+        let (counters, values): (Vec<_>, Vec<_>) =
+            nest.parts().filter(guards_product).map(|part| deciding(cx, part)).unzip();
+        let conditions = values.iter().flatten().map(|value| cx.tokens.span(value.tokens())).collect();
+        found.push(Nest {
+            before,
+            tokens: nest.tokens(),
+            conditions,
+            counters: counters.into_iter().flatten().collect(),
+        });
     }
     found
 }
 
-/// The bounds of a loop that counts, which are known before it is unrolled, or else a statement's whole condition.
-fn deciding<'a>(cx: &Context<'a>, statement: Stmt<'a>) -> Vec<Expr<'a>> {
-    let Some(condition) = tested(cx, statement) else { return Vec::new() };
+/// The counter of a loop and its bounds, which are known before it is unrolled, or else a statement's whole condition.
+fn deciding<'a>(cx: &Context<'a>, statement: Stmt<'a>) -> (Option<usize>, Vec<Expr<'a>>) {
+    let Some(condition) = tested(cx, statement) else { return (None, Vec::new()) };
     let bounds = || {
         let (
             StmtKind::Loop(found),
@@ -72,14 +80,24 @@ fn deciding<'a>(cx: &Context<'a>, statement: Stmt<'a>) -> Vec<Expr<'a>> {
         };
         let is_only_counted = cx.semantics.values(counter)[..] == [start, update]
             && !matches!(start.kind(), ExprKind::List { .. });
-        is_only_counted.then(|| [start, right].into_iter().chain(step))
+        is_only_counted.then(|| (counter.name(), [start, right].into_iter().chain(step)))
     };
     let is_open = |value: &Expr<'a>| !matches!(value.bare().kind(), ExprKind::Literal(_));
-    bounds().map_or_else(|| vec![condition], |values| values.filter(is_open).collect())
+    bounds().map_or_else(
+        || (None, vec![condition]),
+        |(counter, values)| (counter, values.filter(is_open).collect()),
+    )
 }
 
 /// The outermost loop around a product that is likely to be unrolled whole.
 fn nest_around<'a>(cx: &Context<'a>, calls: IsOperation<'_>, product: Stmt<'a>) -> Option<Stmt<'a>> {
+    // A lambda can't capture the members of an anonymous union.
+    let before =
+        cx.syntax.functions_around(product.tokens().start).last()?.body().start..product.tokens().start;
+    let is_anonymous = |at: usize| cx.tokens.kind(at + 1) == Kind::Open(b'{');
+    if cx.source.occurrences(b"union", before).any(is_anonymous) {
+        return None;
+    }
     let around = product.outwards().take_while(|&outer| is_plain(cx, calls, outer));
     let unrolled =
         around.take_while(|&outer| !matches!(outer.kind(), StmtKind::Loop(_)) || is_counted(cx, outer));
@@ -150,14 +168,29 @@ fn tested<'a>(cx: &Context<'a>, statement: Stmt<'a>) -> Option<Expr<'a>> {
     (is_whole && is_test).then_some(condition)
 }
 
-/// The token before a statement and its pragmas. `None` where a macro stands there, which may be a pragma or an `if`.
+/// The token before a statement and its pragmas. `None` where another macro stands there, which may be an `if`, and
+/// where a comment keeps the statement as it is.
 pub fn code_before(cx: &Context<'_>, statement: Stmt<'_>) -> Option<usize> {
     let tokens = cx.tokens;
+    let is_pragma = |at: usize| cx.semantics.means(tokens.word(at), b"_Pragma");
     let mut at = statement.tokens().start.checked_sub(1)?;
-    while tokens.kind(at) == Kind::EndOfDirective {
-        let hash = cx.source.directive_of(at.checked_sub(1)?)?.start;
-        at = hash.checked_sub(1).filter(|_| tokens.word(hash + 1) == b"pragma")?;
+    loop {
+        let call = tokens
+            .partner(at)
+            .filter(|_| tokens.kind(at) == Kind::Close(b')'))
+            .and_then(|open| open.checked_sub(1));
+        let first = match tokens.kind(at) {
+            Kind::EndOfDirective => Some(cx.source.directive_of(at.checked_sub(1)?)?.start)
+                .filter(|&hash| tokens.word(hash + 1) == b"pragma")?,
+            Kind::Word if is_pragma(at) => at,
+            _ => match call.filter(|&name| is_pragma(name)) {
+                Some(name) => name,
+                None => break,
+            },
+        };
+        at = first.checked_sub(1)?;
     }
+    let is_off = |at: usize| cx.source.controls.is_off(tokens.range(at).start);
     let is_structure = match tokens.kind(at) {
         Kind::Close(b')') => {
             matches!(tokens.word_before(tokens.partner(at)?), b"for" | b"if" | b"constexpr" | b"while")
@@ -165,5 +198,5 @@ pub fn code_before(cx: &Context<'_>, statement: Stmt<'_>) -> Option<usize> {
         Kind::Open(_) | Kind::Close(b'}') | Kind::Punct(b';') => true,
         _ => tokens.word(at) == b"else",
     };
-    is_structure.then_some(at)
+    (is_structure && !is_off(at) && !is_off(statement.tokens().end - 1)).then_some(at)
 }

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use super::aliases::may_reach_into;
 use super::elements::Element;
 use super::sites::Site;
 use crate::engine::lex::Kind;
 use crate::engine::ptx::Registers;
 use crate::engine::rules::Context;
 use crate::engine::rules::fragments::{code_before, is_in_one_branch};
-use crate::engine::syntax::{Declarator, Expr, ExprKind, Function, Stmt, StmtKind};
+use crate::engine::syntax::{Declarator, Function, Stmt, StmtKind};
 
 /// An array with more uses, or in a longer block, keeps NVIDIA's layout.
 const MAX_USES: usize = 1024;
@@ -133,22 +134,26 @@ fn plan<'a>(cx: &Context<'a>, uses: &[Use<'_, 'a>]) -> Option<Vec<Held<'a>>> {
     let (name, role) = (array.name()?, uses.iter().find_map(|found| found.role)?);
     let opening = tokens.enclosing(name).filter(|&open| tokens.kind(open) == Kind::Open(b'{'))?;
     let scope = name..tokens.partner(opening).filter(|closing| closing - opening <= MAX_TOKENS)?;
+    let may_hide_use = |at: usize| {
+        matches!(tokens.word(at), b"goto" | b"include")
+            || (tokens.is_called(at) && cx.file.may_paste(tokens.word(at)))
+    };
     let is_plain = cx.semantics.is_private(array)
         && !array.declaration.is_parameter()
         && !cx.file.is_free_in_macro(tokens.word(name))
         && is_in_one_branch(cx, array.declaration.tokens())
-        && !tokens.words(scope.clone()).any(|word| matches!(word, b"goto" | b"include"));
-    // Each `#if` branch may declare the name, and which of those a use means is not known.
+        && !(opening..scope.end).any(may_hide_use);
+    // Another declaration hides the array only from code that is compiled with it.
+    let means_another = |at: usize| {
+        cx.semantics
+            .binding_of(at)
+            .is_some_and(|found| found.token > name && is_compiled_with(cx, found.token, at))
+    };
     let mentions: Vec<_> = (cx.source.occurrences(tokens.word(name), name + 1..scope.end))
-        .filter(|&at| !tokens.is_member_access(at))
-        .filter(|&at| {
-            cx.semantics
-                .binding_of(at)
-                .is_none_or(|found| found.token <= name || tokens.enclosing(found.token) == Some(opening))
-        })
+        .filter(|&at| !tokens.is_member_access(at) && cx.reach(at).is_in_device_pass && !means_another(at))
         .take(MAX_USES + 1)
         .collect();
-    if !is_plain || mentions.len() > MAX_USES {
+    if !is_plain || mentions.len() > MAX_USES || !mentions.iter().all(|&at| is_compiled_with(cx, name, at)) {
         return None;
     }
     let others = |fitting: &[&Use<'_, 'a>]| -> Vec<usize> {
@@ -187,8 +192,9 @@ fn plan<'a>(cx: &Context<'a>, uses: &[Use<'_, 'a>]) -> Option<Vec<Held<'a>>> {
             loops.extend(loop_around(cx, product.site, name, &others));
         }
     }
-    let is_unaliased =
-        |found: &Stmt<'a>| mentions.iter().all(|&at| !may_reach_into(cx, name, at, *found, &others));
+    let is_unaliased = |found: &Stmt<'a>| {
+        mentions.iter().all(|&at| !may_reach_into(cx, name, at, others.binary_search(&at).is_err(), *found))
+    };
     Some(
         loops
             .into_iter()
@@ -198,11 +204,20 @@ fn plan<'a>(cx: &Context<'a>, uses: &[Use<'_, 'a>]) -> Option<Vec<Held<'a>>> {
     )
 }
 
+/// Whether a later token lies in the `#if` branch of a declaration.
+fn is_compiled_with(cx: &Context<'_>, declared: usize, at: usize) -> bool {
+    let branches = cx.source.conditions.chain_of(declared).map_or(&[][..], |chain| &chain.branches);
+    branches
+        .iter()
+        .find(|branch| branch.body.contains(&declared))
+        .is_none_or(|branch| branch.body.contains(&at))
+}
+
 /// Whether tiles that start as zeros can be declared right after an array, and each use can reach them.
 fn can_be_replaced<'a>(cx: &Context<'a>, array: Declarator<'a>, mentions: &[usize]) -> bool {
     let (tokens, declaration) = (cx.tokens, array.declaration.tokens());
     let is_zero = |at: usize| {
-        tokens.word(at).is_empty() && (tokens.kind(at) != Kind::Number || tokens.integer(at) == Some(0))
+        matches!(tokens.spelling(at), b"=" | b"{" | b"}" | b"," | b";") || tokens.integer(at) == Some(0)
     };
     let mut initializer = (array.tokens().end..declaration.end).take_while(|&at| {
         !tokens.is_punct(at, b',') || tokens.enclosing(at) != tokens.enclosing(declaration.start)
@@ -223,6 +238,7 @@ fn can_be_replaced<'a>(cx: &Context<'a>, array: Declarator<'a>, mentions: &[usiz
     };
     let block = tokens.enclosing(declaration.start).and_then(|open| tokens.inside(open)).unwrap_or(0..0);
     tokens.is_punct(declaration.end - 1, b';')
+        && !cx.source.controls.is_off(tokens.range(declaration.end - 1).start)
         && initializer.all(is_zero)
         && mentions.iter().all(reaches)
         && !tokens.outermost(block).any(|at| matches!(tokens.word(at), b"case" | b"default"))
@@ -248,59 +264,4 @@ fn loop_around<'a>(cx: &Context<'a>, site: &Site<'a>, declared: usize, others: &
     };
     let around: Vec<_> = site.statement.outwards().take_while(is_own).collect();
     around.into_iter().rev().find(can_be_wrapped)
-}
-
-/// Whether code in a loop may get at the array through its use at a token: by a lambda, a pointer or a reference.
-fn may_reach_into<'a>(
-    cx: &Context<'a>,
-    declared: usize,
-    at: usize,
-    held: Stmt<'a>,
-    others: &[usize],
-) -> bool {
-    let function = |at: usize| cx.syntax.function_at(at).map(Function::body);
-    let (own, range) = (function(held.tokens().start), held.tokens());
-    if range.contains(&at) || (function(at) != own && function(at) != function(declared)) {
-        return function(at) != own;
-    }
-    let is_repeated = held
-        .outwards()
-        .skip(1)
-        .take_while(|outer| outer.tokens().start > declared)
-        .any(|outer| matches!(outer.kind(), StmtKind::Loop(_)) && outer.tokens().contains(&at));
-    let comes_later = at >= range.end && own == function(declared) && !is_repeated;
-    !comes_later && others.contains(&at) && leaves_pointer(cx, at, range.start).unwrap_or(true)
-}
-
-/// Whether the use at a token may leave a pointer or a reference behind that is still there at `until`.
-fn leaves_pointer<'a>(cx: &Context<'a>, at: usize, until: usize) -> Option<bool> {
-    let mut value: Expr<'a> = cx.syntax.expression_at(at)?;
-    let mut depth = cx.semantics.variable(at)?.indirections();
-    while let Some(outer) = value.parent() {
-        depth = match outer.kind() {
-            ExprKind::Subscript { object } if object == value => depth.checked_sub(1)?,
-            ExprKind::Unary { operator: b"*", .. } => depth.checked_sub(1)?,
-            ExprKind::Unary { operator: b"&", .. } => depth + 1,
-            ExprKind::Cast { to, .. } if depth > 0 => to.indirections().max(1),
-            ExprKind::Binary { operator: b"+", .. } if depth > 0 => depth,
-            ExprKind::Parenthesized(_) | ExprKind::Cast { .. } | ExprKind::Member { is_arrow: false, .. } => {
-                depth
-            }
-            _ => break,
-        };
-        value = outer;
-    }
-    let statement = value.statement()?;
-    if let Some(variable) = value.initializes() {
-        let is_in_scope = cx.tokens.inside(cx.tokens.enclosing(variable.tokens().start)?)?.contains(&until);
-        return Some((depth > 0 || !variable.is_object()) && is_in_scope);
-    }
-    let is_used_up = value.as_argument().is_some_and(|(call, _)| {
-        let is_copy =
-            call.callee_name().is_some_and(|name| matches!(cx.tokens.word(name), b"memset" | b"memcpy"));
-        let is_free = matches!(call.kind(), ExprKind::Call { callee } if callee.name().is_some());
-        matches!(statement.kind(), StmtKind::Expression(whole) if whole == call)
-            && (is_copy || (is_free && call.arguments().len() == 1))
-    });
-    Some(depth > 0 && !is_used_up && value.is_evaluated())
 }

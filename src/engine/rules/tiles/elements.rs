@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::engine::rules::Context;
-use crate::engine::syntax::{Declarator, Expr, ExprKind};
+use crate::engine::syntax::{Declarator, Expr, ExprKind, StmtKind, TypeName};
 
 /// A longer operand is not read.
 const MAX_TOKENS: usize = 128;
@@ -51,6 +51,13 @@ impl<'a> Element<'a> {
         let (mut row, mut rows) = (pointer.without_parentheses(), Vec::new());
         match row.kind() {
             ExprKind::Unary { operator: b"&", operand } => return Self::named(cx, operand),
+            ExprKind::Cast { to, operand } if to.indirections() == 1 => {
+                let word = |written: TypeName<'a>| written.name().map(|name| cx.tokens.word(name));
+                let is_idle = |found: &Self| {
+                    found.array.type_name().and_then(word).is_some_and(|own| Some(own) == word(to))
+                };
+                return Self::pointed_at(cx, operand).filter(is_idle);
+            }
             ExprKind::Binary { left, operator: b"+", right } => {
                 return Self::pointed_at(cx, left)?.moved_by(cx, right);
             }
@@ -97,9 +104,12 @@ impl<'a> Element<'a> {
     }
 
     /// The subscripts of the tile whose first register this is. Tiles of two start at 0 and 2, or at 0 and 1, of each four.
-    pub fn tile(&self, cx: &Context<'a>, registers: i64) -> String {
-        let text =
-            |part: &Expr<'a>| String::from_utf8_lossy(&cx.translated_on_one_line(part.tokens())).into_owned();
+    /// `hipify_check` is shown the parts that `is_open` picks.
+    pub fn tile(&self, cx: &Context<'a>, registers: i64, is_open: impl Fn(Expr<'a>) -> bool) -> String {
+        let text = |&part: &Expr<'a>| {
+            let text = String::from_utf8_lossy(&cx.translated_on_one_line(part.tokens())).into_owned();
+            if is_open(part) { format!("hipify_check({text})") } else { text }
+        };
         let whole = self.constant / registers + i64::from(registers == 2) * (self.constant % 2);
         let terms = self.terms.iter().map(|term| format!("({}) / {registers}", text(term)));
         let last: Vec<_> =
@@ -138,18 +148,25 @@ fn factors_of_two<'a>(cx: &Context<'a>, expression: Expr<'a>) -> u32 {
         ExprKind::Binary { left, operator: b"<<", right } => {
             of(left) + literal(cx, right).map_or(0, |count| count.clamp(0, 8) as u32)
         }
-        ExprKind::Name(name) => {
-            let is_constant = |found: &Declarator<'a>| found.declaration.specifier(b"constexpr").is_some();
-            let value = match cx.semantics.variable(name) {
-                Some(found) => {
-                    Some(found).filter(is_constant).and_then(|_| cx.semantics.constant(expression))
-                }
-                None => cx.file.number(cx.tokens.word(name)),
-            };
-            value.map_or(0, i64::trailing_zeros)
-        }
+        ExprKind::Name(name) => match cx.semantics.variable(name) {
+            Some(found) if found.declaration.specifier(b"constexpr").is_some() => {
+                cx.semantics.constant(expression).map_or(0, i64::trailing_zeros)
+            }
+            Some(found) => of_counter(cx, found).unwrap_or(0),
+            None => cx.file.number(cx.tokens.word(name)).map_or(0, i64::trailing_zeros),
+        },
         _ => 0,
     }
+}
+
+/// The same for the `j` of `for (int j = 0; j < n; j += 2)`.
+fn of_counter<'a>(cx: &Context<'a>, counter: Declarator<'a>) -> Option<u32> {
+    let [start, update] = cx.semantics.values(counter)[..] else { return None };
+    let ExprKind::Assignment { operator: b"+=", value: step, .. } = update.kind() else { return None };
+    let is_in_head =
+        matches!(update.statement()?.kind(), StmtKind::Loop(found) if found.update == Some(update));
+    let both = literal(cx, start)? | literal(cx, step)?;
+    (is_in_head && update.statement()?.tokens().contains(&counter.name()?)).then_some(both.trailing_zeros())
 }
 
 /// Whether a name may be a macro that splits the expression around it, as `#define LAST n + 1` does `2 * LAST`.

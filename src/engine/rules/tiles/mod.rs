@@ -13,6 +13,7 @@
 //! A function that wraps the instruction gets a last parameter for the tiles, and a macro finds them by name. Whatever
 //! this rule can't read keeps NVIDIA's layout, and gets a note that this is slow.
 
+mod aliases;
 mod arrays;
 mod elements;
 mod sites;
@@ -26,6 +27,7 @@ use crate::engine::rules::Context;
 use crate::engine::rules::fragments::{Nest, code_before, nests};
 use crate::engine::semantic::wrappers::{self, Definition, Form};
 use crate::engine::source::Mark;
+use crate::engine::syntax::{Expr, ExprKind, is_name};
 use crate::engine::translation::ChangeKind;
 use arrays::{Held, Role};
 use elements::Element;
@@ -65,7 +67,7 @@ fn open_wrappers(cx: &mut Context<'_>) -> Vec<usize> {
     let (tokens, known, mut wrapped) = (cx.tokens, cx.file.matrix_wrappers(), Vec::new());
     // The facts were found before the project's macros were known, and this must find the same.
     let unlinked = crate::engine::syntax::Syntax::new(cx.source);
-    for Definition { wrapper, name, keywords } in wrappers::definitions(cx.source, &unlinked) {
+    for Definition { wrapper, name, keywords, .. } in wrappers::definitions(cx.source, &unlinked) {
         let function = unlinked.function_at(keywords[0]).filter(|_| wrapper.form != Form::Macro);
         if !known.contains(&&wrapper) {
             continue;
@@ -82,7 +84,10 @@ fn open_wrappers(cx: &mut Context<'_>) -> Vec<usize> {
                 ),
             }
             let end = tokens.range(tokens.skip(name + 1) - 1).start;
-            cx.also_replace(end..end, ", [[maybe_unused]] HipifyTiles hipify_given_tiles = {}");
+            cx.also_replace(
+                end..end,
+                ", [[maybe_unused]] hipify_ptx::given<HipifyTiles> hipify_given_tiles = {}",
+            );
         }
         let given = if wrapper.form == Form::Macro { "hipify_tiles" } else { "hipify_given_tiles" };
         cx.ptx_tiles.extend(keywords.iter().map(|&keyword| (keyword, given.to_owned())));
@@ -93,53 +98,43 @@ fn open_wrappers(cx: &mut Context<'_>) -> Vec<usize> {
     wrapped
 }
 
+/// The call that gives an instruction its tiles.
+struct Handed<'s, 'a> {
+    site: &'s Site<'a>,
+    function: String,
+    /// The first register of each tile, and `None` for an operand that has none.
+    tiles: Vec<Option<(&'s Element<'a>, Role)>>,
+}
+
 /// Declares the tiles and passes them to the instructions. Gives the products that lack some.
 fn hand_out_tiles<'a>(cx: &mut Context<'a>, sites: &[Site<'a>], held: &[Held<'a>]) -> Vec<usize> {
-    let (tokens, mut slow) = (cx.tokens, Vec::new());
+    let (tokens, mut slow, mut all) = (cx.tokens, Vec::new(), Vec::new());
     let mut wraps: Vec<_> = held.iter().filter_map(|found| declared(cx, found)).collect();
-    // Each with the start of the call that gives its tiles.
-    let mut passed = Vec::new();
-    for site in sites {
-        match &site.registers {
-            Registers::Load { targets } => {
-                passed.extend(load_tiles(cx, site, targets, held).map(|text| (site, text)))
-            }
-            Registers::Product { d, a, b, .. } => {
-                let roles = arrays::roles(cx, &site.registers);
-                let tile = |list: &[Option<Element<'a>>], role| {
-                    let first = list.first()?.as_ref()?;
-                    holder(held, site, first)
-                        .filter(|found| Some(found.role) == role)
-                        .map(|found| tile(cx, first, found.role))
-                };
-                let tiles = [tile(d, roles[0]), tile(a, roles[1]), tile(b, roles[2])];
-                let is_any_held = tiles.iter().any(Option::is_some);
-                // An `asm` that gets no tiles has the note of its table.
-                slow.extend(
-                    (tiles.contains(&None) && (is_any_held || site.form.is_some())).then_some(site.token),
-                );
-                let arguments =
-                    tiles.map(|tile| tile.unwrap_or_else(|| "hipify_ptx::no_tile{}".to_owned())).join(", ");
-                passed.extend(is_any_held.then(|| (site, format!("hipify_ptx::multiply_tiles({arguments}"))));
-            }
-        }
+    for handed in sites.iter().filter_map(|site| handed(cx, site, held)) {
+        let count = handed.tiles.iter().flatten().count();
+        // An `asm` that gets no tiles has the note of its table.
+        slow.extend(
+            (count < handed.tiles.len() && (count > 0 || handed.site.form.is_some()))
+                .then_some(handed.site.token),
+        );
+        all.extend((count > 0).then_some(handed));
     }
     let is_instruction = |at: usize| sites.binary_search_by_key(&at, |site| site.token).is_ok();
-    let operations = passed.iter().map(|(site, _)| (site.token, site.statement));
-    let mut nests = nests(cx, &is_instruction, operations);
-    let products: Vec<_> =
-        passed.iter().filter(|(site, _)| site.is_product()).map(|(site, _)| site.token).collect();
+    let mut nests =
+        nests(cx, &is_instruction, all.iter().map(|handed| (handed.site.token, handed.site.statement)));
     nests.retain(|nest| {
-        products
-            .get(products.partition_point(|&at| at < nest.tokens.start))
-            .is_some_and(|at| nest.tokens.contains(at))
+        let from = all.partition_point(|handed| handed.site.token < nest.tokens.start);
+        all[from..]
+            .iter()
+            .take_while(|handed| handed.site.token < nest.tokens.end)
+            .any(|handed| handed.site.is_product())
     });
-    for (site, text) in &mut passed {
-        let nest = nests.get(nests.partition_point(|nest| nest.tokens.end <= site.token));
-        *text +=
-            if nest.is_some_and(|nest| nest.tokens.contains(&site.token)) { ", hipify_check)" } else { ")" };
-    }
-    for Nest { before, tokens: inside, conditions } in nests {
+    let call = |handed: &Handed<'_, 'a>| {
+        let nest = nests.get(nests.partition_point(|nest| nest.tokens.end <= handed.site.token));
+        call(cx, handed, nest.filter(|nest| nest.tokens.contains(&handed.site.token)))
+    };
+    let passed: Vec<_> = all.iter().map(|handed| (handed.site, call(handed))).collect();
+    for Nest { before, tokens: inside, conditions, .. } in nests {
         let bytes = tokens.range(before).end..tokens.span(inside).end;
         wraps.push(Wrap { bytes, before: " HIPIFY_BEGIN_PRODUCTS".into(), after: " HIPIFY_END_PRODUCTS" });
         wraps.extend(conditions.into_iter().map(|bytes| Wrap {
@@ -174,26 +169,52 @@ fn holder<'h, 'a>(held: &'h [Held<'a>], site: &Site<'a>, element: &Element<'a>) 
     of_array.find(|found| found.only_in.is_none_or(|statement| statement.tokens().contains(&site.token)))
 }
 
-fn tile<'a>(cx: &Context<'a>, first: &Element<'a>, role: Role) -> String {
-    let registers = match role {
-        Role::A(_) => 4,
-        Role::B { .. } => 2,
-        Role::Sums { registers, .. } => registers,
-    };
-    format!("hipify_held_{}{}", cx.spelling(first.name), first.tile(cx, registers))
+fn handed<'s, 'a>(cx: &Context<'a>, site: &'s Site<'a>, held: &[Held<'a>]) -> Option<Handed<'s, 'a>> {
+    match &site.registers {
+        Registers::Load { targets } => {
+            let role = holder(held, site, targets.first()?.as_ref()?)?.role;
+            let tiles = arrays::loaded(cx, targets, role)?;
+            let matrices: Vec<_> =
+                tiles.iter().flat_map(|found| &found.matrices).map(usize::to_string).collect();
+            let function = format!("load_tiles<{}>", matrices.join(", "));
+            Some(Handed {
+                site,
+                function,
+                tiles: tiles.iter().map(|found| Some((found.first, role))).collect(),
+            })
+        }
+        Registers::Product { d, a, b, .. } => {
+            let tile = |(list, role): (&'s Vec<Option<Element<'a>>>, Option<Role>)| {
+                let first = list.first()?.as_ref()?;
+                Some((first, holder(held, site, first)?.role)).filter(|(_, found)| Some(*found) == role)
+            };
+            let tiles = [d, a, b].into_iter().zip(arrays::roles(cx, &site.registers)).map(tile).collect();
+            Some(Handed { site, function: "multiply_tiles".to_owned(), tiles })
+        }
+    }
 }
 
-fn load_tiles<'a>(
+fn call<'a>(
     cx: &Context<'a>,
-    site: &Site<'a>,
-    targets: &[Option<Element<'a>>],
-    held: &[Held<'a>],
-) -> Option<String> {
-    let role = holder(held, site, targets.first()?.as_ref()?)?.role;
-    let tiles = arrays::loaded(cx, targets, role)?;
-    let matrices: Vec<_> = tiles.iter().flat_map(|found| &found.matrices).map(usize::to_string).collect();
-    let arguments: Vec<_> = tiles.iter().map(|found| tile(cx, found.first, role)).collect();
-    Some(format!("hipify_ptx::load_tiles<{}>({}", matrices.join(", "), arguments.join(", ")))
+    Handed { function, tiles, .. }: &Handed<'_, 'a>,
+    nest: Option<&Nest>,
+) -> String {
+    // Two warps that load a B together must also pick the same one.
+    let may_differ = |index: Expr<'a>| {
+        let is_open = |nest: &Nest, part: Expr<'a>| matches!(part.kind(), ExprKind::Name(name) if is_name(cx.tokens.word(name)) && cx.semantics.binding_of(name).is_none_or(|found| !nest.counters.contains(&found.token)));
+        nest.is_some_and(|nest| index.parts().any(|part| is_open(nest, part)))
+    };
+    let text = |tile: &Option<(&Element<'a>, Role)>| {
+        let Some((first, role)) = tile else { return "hipify_ptx::no_tile{}".to_owned() };
+        let subscripts = match role {
+            Role::A(_) => first.tile(cx, 4, |_| false),
+            Role::B { .. } => first.tile(cx, 2, may_differ),
+            Role::Sums { registers, .. } => first.tile(cx, *registers, |_| false),
+        };
+        format!("hipify_held_{}{subscripts}", cx.spelling(first.name))
+    };
+    let arguments: Vec<_> = tiles.iter().map(text).chain(nest.map(|_| "hipify_check".to_owned())).collect();
+    format!("hipify_ptx::{function}({})", arguments.join(", "))
 }
 
 /// The declaration of an array's tiles: after the array's own, or in a block around the loop.

@@ -86,7 +86,9 @@ fn own_statement<'a>(cx: &Context<'a>, token: usize) -> Option<Stmt<'a>> {
     let tokens = cx.tokens;
     let mut around = std::iter::successors(tokens.enclosing(token), |&open| tokens.enclosing(open));
     let is_plain = !tokens.in_directive(token)
-        && !cx.reach(token).is_amd_only
+        && cx.is_cuda_code(token)
+        && cx.reach(token).is_in_device_pass
+        && !cx.source.controls.is_off(tokens.range(token).start)
         && around.all(|open| tokens.kind(open) == Kind::Open(b'{'));
     cx.syntax.statement_at(token).filter(|found| is_plain && tokens.is_punct(found.tokens().end - 1, b';'))
 }
