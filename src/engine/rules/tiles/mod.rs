@@ -27,7 +27,7 @@ use crate::engine::rules::Context;
 use crate::engine::rules::fragments::{Nest, code_before, nests};
 use crate::engine::semantic::wrappers::{self, Definition, Form};
 use crate::engine::source::Mark;
-use crate::engine::syntax::{Expr, ExprKind, is_name};
+use crate::engine::syntax::{Expr, ExprKind};
 use crate::engine::translation::ChangeKind;
 use arrays::{Held, Role};
 use elements::Element;
@@ -201,7 +201,7 @@ fn call<'a>(
 ) -> String {
     // Two warps that load a B together must also pick the same one.
     let may_differ = |index: Expr<'a>| {
-        let is_open = |nest: &Nest, part: Expr<'a>| matches!(part.kind(), ExprKind::Name(name) if is_name(cx.tokens.word(name)) && cx.semantics.binding_of(name).is_none_or(|found| !nest.counters.contains(&found.token)));
+        let is_open = |nest: &Nest, part: Expr<'a>| matches!(part.kind(), ExprKind::Name(name) if !cx.tokens.word(name).ends_with(b"_cast") && cx.semantics.binding_of(name).is_none_or(|found| !nest.counters.contains(&found.token)));
         nest.is_some_and(|nest| index.parts().any(|part| is_open(nest, part)))
     };
     let text = |tile: &Option<(&Element<'a>, Role)>| {
