@@ -29,6 +29,18 @@ template <Round Direction> HIPIFY_PORTABLE double whole(double x) {
                                      : x;
 }
 
+#if defined(__HIP_DEVICE_COMPILE__)
+// AMD's conversions to 32 bits saturate, and give 0 for NaN. The empty statement hides the value from the optimiser,
+// which would otherwise take one that is out of range to be impossible.
+template <class Int, class Real> HIPIFY_PORTABLE Int converted_by_hardware(Real x) {
+#if __has_cpp_attribute(clang::noconvergent)
+  [[clang::noconvergent]]
+#endif
+  asm("" : "+v"(x));
+  return Int(x);
+}
+#endif
+
 template <class Int, Round Direction, class Real> HIPIFY_PORTABLE Int to_integer(Real x) {
   constexpr Word<Int> top_bit = Word<Int>(1) << (8 * sizeof(Int) - 1);
   constexpr Int lowest = std::is_signed<Int>::value ? Int(top_bit) : 0, highest = Int(~lowest);
@@ -36,6 +48,14 @@ template <class Int, Round Direction, class Real> HIPIFY_PORTABLE Int to_integer
   // NVIDIA's GPUs turn NaN into the top bit where either side has 64 bits.
   constexpr Int for_nan = sizeof(Int) == 8 || sizeof(Real) == 8 ? Int(top_bit) : 0;
   const Real rounded = whole<Direction>(x);
+#if defined(__HIP_DEVICE_COMPILE__)
+  if (sizeof(Int) <= 4 && !__builtin_constant_p(x)) {
+    using Wide = typename std::conditional<std::is_signed<Int>::value, int, unsigned>::type;
+    const Wide wide = converted_by_hardware<Wide>(rounded);
+    if (for_nan && x != x) return for_nan;
+    return wide > Wide(highest) ? highest : wide > Wide(lowest) ? Int(wide) : lowest;
+  }
+#endif
   if (x != x) return for_nan;
   return rounded >= limit ? highest : Int(rounded > Real(lowest) ? rounded : Real(lowest));
 }
@@ -58,7 +78,13 @@ HIPIFY_TO_INTEGERS(float)
 HIPIFY_TO_INTEGERS(double)
 
 // NaN gives 0; HIP's lets it through.
-HIPIFY_PORTABLE float hipify_saturatef(float x) { return x > 0 ? __builtin_fminf(x, 1) : 0; }
+HIPIFY_PORTABLE float hipify_saturatef(float x) {
+#if defined(__HIP_DEVICE_COMPILE__)
+  return __builtin_fminf(__builtin_fmaxf(x, 0), 1);
+#else
+  return x > 0 ? __builtin_fminf(x, 1) : 0;
+#endif
+}
 #endif
 
 #endif

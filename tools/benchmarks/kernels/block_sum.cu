@@ -1,0 +1,18 @@
+// Sums of 512 floats, by CUB.
+#include <cub/block/block_reduce.cuh>
+
+__device__ __forceinline__ void run(const void* in, void* out, int steps) {
+  using Reduce = cub::BlockReduce<float, 128>;
+  __shared__ Reduce::TempStorage storage;
+#pragma unroll 1
+  for (int step = 0; step < steps; ++step) {
+    const int row = blockIdx.x * steps + step;
+    const float4 x = ((const float4*)in)[row * 128 + threadIdx.x];
+    const float sum = Reduce(storage).Sum(x.x + x.y + x.z + x.w);
+    if (threadIdx.x == 0) ((float*)out)[row] = sum;
+    __syncthreads();
+  }
+}
+
+constexpr unsigned RANDOM_BITS = 0x80e00000, FIXED_BITS = 0x3f000000;
+#include "entry.h"
