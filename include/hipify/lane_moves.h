@@ -45,6 +45,31 @@ __device__ __forceinline__ int from_across(int word, unsigned bit) {
                     : from_across<16>(word);
 }
 
+// The word of the lane that is a power of two earlier or later in the caller's row of 16, or 0 beyond the row.
+template <bool later> __device__ __forceinline__ int from_along_row(int word, unsigned distance) {
+  constexpr int shift = later ? 0x100 : 0x110;
+  return distance == 1   ? move_in_row<shift | 1>(word)
+         : distance == 2 ? move_in_row<shift | 2>(word)
+         : distance == 4 ? move_in_row<shift | 4>(word)
+                         : move_in_row<shift | 8>(word);
+}
+
+// The sum of the words up to the caller's, within a segment of 16 or 32 lanes.
+template <int width> __device__ __forceinline__ unsigned running_sum(unsigned word) {
+#pragma unroll
+  for (unsigned distance = 1; distance < 16; distance *= 2) word += unsigned(from_along_row<false>(int(word), distance));
+  if (width == 16) return word;
+  constexpr int odd_rows = 0xa;
+#if defined(__GFX10__) || defined(__GFX11__) || defined(__GFX12__)
+  constexpr int stay = 0xe4;
+  const int last_of_other_row = int(__builtin_amdgcn_permlanex16(0, word, ~0u, ~0u, false, true));
+  return word + unsigned(__builtin_amdgcn_update_dpp(0, last_of_other_row, stay, odd_rows, 0xf, false));
+#else
+  constexpr int last_of_row_before = 0x142;
+  return word + unsigned(__builtin_amdgcn_update_dpp(0, int(word), last_of_row_before, odd_rows, 0xf, false));
+#endif
+}
+
 }  // namespace detail
 }  // namespace hipify
 #endif

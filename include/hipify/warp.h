@@ -94,23 +94,45 @@ template <class T> __device__ __forceinline__ T read_lane(HIPIFY_MAYBE_UNSET T v
 // The bits of a lane's number that tell apart the segments of that width.
 __device__ __forceinline__ unsigned segment_bits(int width) { return unsigned(-width) & last_lane; }
 
+// Whether a shuffle up or down is one data-parallel move, which reaches only within a row of 16 lanes.
+__device__ __forceinline__ bool stays_in_row(unsigned delta, int width) {
+  return __builtin_constant_p(delta) && __builtin_constant_p(width) && (segment_bits(width) & 48) == (last_lane & 48) &&
+         is_one_lane_bit(delta) && delta < 16;
+}
+
 // The four shuffles, for a value of any type. As on NVIDIA, a lane or a distance counts modulo the warp size.
 template <class T> __device__ __forceinline__ T shuffle(HIPIFY_MAYBE_UNSET T value, unsigned source, int width) {
   const unsigned within = last_lane & ~segment_bits(width);
+  if (__builtin_constant_p(source) && __builtin_constant_p(width)) {
+    const int lane = int(source & within);
+    if (within == 3) return move_words(value, [lane](int word) { return from_quad_member(word, lane); });
+    // A value for the whole wavefront goes to a scalar register.
+    if (within + 1 == __builtin_amdgcn_wavefrontsize())
+      return move_words(value, [lane](int word) { return __builtin_amdgcn_readlane(word, lane); });
+  }
   return read_wavefront_lane(value, warp_start() | (wavefront_lane() & segment_bits(width)) | (source & within));
 }
 
-template <class T> __device__ __forceinline__ T shuffle_up(HIPIFY_MAYBE_UNSET T value, unsigned delta, int width) {
+template <bool down, class T>
+__device__ __forceinline__ T shuffle_along(HIPIFY_MAYBE_UNSET T value, unsigned delta, int width) {
   const unsigned self = wavefront_lane(), within = last_lane & ~segment_bits(width);
   delta &= last_lane;
-  return read_wavefront_lane(value, (self & within) >= delta ? self - delta : self);
+  const bool has_source = down ? (self & within) + delta <= within : (self & within) >= delta;
+  if (!stays_in_row(delta, width))
+    return read_wavefront_lane(value, !has_source ? self : down ? self + delta : self - delta);
+  return move_words(value, [=](int word) {
+    const int moved = from_along_row<down>(word, delta);
+    return has_source ? moved : word;
+  });
+}
+
+template <class T> __device__ __forceinline__ T shuffle_up(HIPIFY_MAYBE_UNSET T value, unsigned delta, int width) {
+  return shuffle_along<false>(value, delta, width);
 }
 
 template <class T>
 __device__ __forceinline__ T shuffle_down(HIPIFY_MAYBE_UNSET T value, unsigned delta, int width) {
-  const unsigned self = wavefront_lane(), within = last_lane & ~segment_bits(width);
-  delta &= last_lane;
-  return read_wavefront_lane(value, (self & within) + delta <= within ? self + delta : self);
+  return shuffle_along<true>(value, delta, width);
 }
 
 // A lane may read from an earlier segment, but not from a later one.
@@ -127,6 +149,19 @@ template <class T> __device__ __forceinline__ unsigned long long bits_to_match(T
   unsigned long long bits = 0;
   __builtin_memcpy(&bits, static_cast<const void*>(&value), sizeof(T));
   return bits;
+}
+
+// Keys that the optimiser knows to be this short are matched a bit at a time, and not a value at a time.
+constexpr int short_key_bits = 10;
+
+__device__ __forceinline__ hipify_lane_mask match_short_key(unsigned key) {
+  hipify_lane_mask equals = own_part(wavefront_ballot(true));
+#pragma unroll
+  for (int bit = 0; bit < short_key_bits; ++bit) {
+    const bool is_set = key >> bit & 1;
+    equals &= own_part(wavefront_ballot(is_set)) ^ (is_set ? 0 : all_lanes);
+  }
+  return equals;
 }
 
 // Combines the values of any set of lanes: blocks of 1, 2, 4, … lanes each take in their neighbour's total.
@@ -234,6 +269,8 @@ template <class T>
 __device__ __forceinline__ hipify_lane_mask hipify_match_any_sync(hipify::detail::mask_argument mask, T value) {
   namespace detail = hipify::detail;
   const unsigned long long bits = detail::bits_to_match(value);
+  const bool is_short = bits >> detail::short_key_bits == 0;
+  if (__builtin_constant_p(is_short) && is_short) return detail::match_short_key(unsigned(bits)) & mask;
   unsigned long long equals = 0;
   // One round for each distinct value. Every lane stays to the end, so the loop never diverges.
   for (unsigned long long pending = detail::wavefront_ballot(true); pending;) {

@@ -57,6 +57,13 @@ template <class Group, class T, class Op> __device__ __forceinline__ T scan_lane
   return value;
 }
 
+// Integers give the same sum in any order.
+template <class Group, class T, int width = __is_base_of(tile<16>, Group) ? 16 : __is_base_of(tile<32>, Group) ? 32 : 0>
+__device__ __forceinline__ typename std::enable_if<width && (__is_same(T, int) || __is_same(T, unsigned)), T>::type
+scan_lanes(const Group&, T value, hipify_cooperative_groups::plus<T>&) {
+  return T(running_sum<width>(unsigned(value)));
+}
+
 }  // namespace detail
 }  // namespace hipify
 #endif

@@ -14,6 +14,34 @@ template <unsigned width, class T, class Op> __device__ __forceinline__ T butter
   return value;
 }
 
+// The bits of a float as an integer that has the same order, and back.
+__device__ __forceinline__ int in_order(int bits) { return bits ^ int(unsigned(bits >> 31) >> 1); }
+
+// A step of `less` or `greater` takes three instructions and a pause on floats, and one on integers. The two agree
+// except on NaN, on -0, and on subnormals where those are flushed.
+template <unsigned width, template <class> class Pick> __device__ __forceinline__ float pick_among_lanes(float own) {
+  constexpr int nan = 0x3, negative_zero = 0x20, subnormal = 0x90;
+  Pick<int> pick;
+  float value = __builtin_bit_cast(float, in_order(butterfly<width>(in_order(__builtin_bit_cast(int, own)), pick)));
+  if (__builtin_expect(wavefront_ballot(__builtin_isfpclass(own, nan | negative_zero | subnormal)) != 0, false)) {
+    value = own;
+#pragma nounroll
+    for (unsigned flip = width / 2; flip; flip /= 2)
+      value = Pick<float>()(value, read_wavefront_lane(value, wavefront_lane() ^ flip));
+  }
+  return value;
+}
+
+#define HIPIFY_DEFINE_EXTREME(Pick)                                                                   \
+  template <unsigned Size, class T>                                                                   \
+  __device__ __forceinline__ typename std::enable_if<Size >= 16 && __is_same(T, float), T>::type      \
+  reduce_group(const tile<Size, true>&, T value, Pick<float>&) {                                      \
+    return pick_among_lanes<Size, Pick>(value);                                                       \
+  }
+HIPIFY_DEFINE_EXTREME(hipify_cooperative_groups::less)
+HIPIFY_DEFINE_EXTREME(hipify_cooperative_groups::greater)
+#undef HIPIFY_DEFINE_EXTREME
+
 template <unsigned Size, class T, class Op>
 __device__ __forceinline__ T reduce_group(const tile<Size, true>&, T value, Op& op) {
   return butterfly<Size>(value, op);

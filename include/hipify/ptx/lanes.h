@@ -16,6 +16,12 @@ HIPIFY_INTRINSIC uint32_t half_start() { return hipify_lane_id() & 32; }
 HIPIFY_INTRINSIC hipify_lane_mask to_warp(uint32_t mask) { return hipify_lane_mask(mask) << half_start(); }
 HIPIFY_INTRINSIC uint32_t from_warp(hipify_lane_mask mask) { return uint32_t(mask >> half_start()); }
 
+// The width of a shuffle whose bounds are a constant that one of CUDA's own shuffles would give, or else 0.
+HIPIFY_INTRINSIC int width_of(int32_t bounds, int last) {
+  const int width = 32 - (bounds >> 8 & 31);
+  return __builtin_constant_p(bounds) && (bounds & 31) == last && !(width & (width - 1)) ? width : 0;
+}
+
 template <class T> HIPIFY_INTRINSIC T from_lane(T value, uint32_t source) {
   return hipify::detail::read_lane(value, half_start() | source);
 }
@@ -34,21 +40,23 @@ HIPIFY_INTRINSIC void bar_warp_sync(reg<uint32_t>) { hipify_syncwarp(); }
 
 // `bounds` holds the last lane to read in bits 0 to 4, and in bits 8 to 12 the bits that number a segment.
 // The `_both` form also says whether the source lay within them.
-#define HIPIFY_PTX_SHUFFLE(name, source_lane, within)                                                         \
+#define HIPIFY_PTX_SHUFFLE(name, source_lane, within, shuffle, last)                                          \
   HIPIFY_INTRINSIC regs<uint32_t, 2> name##_both(reg<uint32_t> a, reg<int32_t> selector, reg<int32_t> bounds, \
                                                  reg<uint32_t> = ~0u) {                                       \
     const int lane = detail::lane(), b = selector.value & 31, segment = bounds.value >> 8 & 31;               \
     const int source = source_lane, limit = (lane & segment) | (bounds.value & 31 & ~segment);                \
+    if (const int width = detail::width_of(bounds.value, last))                                               \
+      return {{hipify::detail::shuffle(a.value, unsigned(b), width), source within limit}};                   \
     return {{detail::from_lane(a.value, source within limit ? source : lane), source within limit}};          \
   }                                                                                                           \
   HIPIFY_INTRINSIC reg<uint32_t> name(reg<uint32_t> a, reg<int32_t> selector, reg<int32_t> bounds,            \
                                       reg<uint32_t> = ~0u) {                                                  \
     return name##_both(a, selector, bounds).at[0];                                                            \
   }
-HIPIFY_PTX_SHUFFLE(shfl_up, lane - b, >=)
-HIPIFY_PTX_SHUFFLE(shfl_down, lane + b, <=)
-HIPIFY_PTX_SHUFFLE(shfl_bfly, lane ^ b, <=)
-HIPIFY_PTX_SHUFFLE(shfl_idx, (lane & segment) | (b & ~segment), <=)
+HIPIFY_PTX_SHUFFLE(shfl_up, lane - b, >=, shuffle_up, 0)
+HIPIFY_PTX_SHUFFLE(shfl_down, lane + b, <=, shuffle_down, 31)
+HIPIFY_PTX_SHUFFLE(shfl_bfly, lane ^ b, <=, shuffle_xor, 31)
+HIPIFY_PTX_SHUFFLE(shfl_idx, (lane & segment) | (b & ~segment), <=, shuffle, 31)
 #undef HIPIFY_PTX_SHUFFLE
 
 HIPIFY_INTRINSIC reg<uint32_t> vote_ballot(reg<bool> vote, reg<uint32_t> members = ~0u) {
