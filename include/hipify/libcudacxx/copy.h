@@ -1,8 +1,10 @@
-// What the asynchronous copies do. AMD GPUs have no cp.async, so a copy is complete when its call returns.
+// What the asynchronous copies do. A copy is complete when its call returns, unless the caller holds its data.
 #ifndef HIPIFY_LIBCUDACXX_COPY_H
 #define HIPIFY_LIBCUDACXX_COPY_H
 
 #if defined(__cplusplus)
+#include "../device/address.h"
+#include "../held_copies.h"
 #include "base.h"
 
 namespace hipify_cuda {
@@ -48,6 +50,37 @@ HIPIFY_BOTH_SIDES inline void copy(const Group& group, void* to, const void* fro
     else if (low_bits % 4 == 0) in_pieces<4>(group, to, from, bytes);
     else in_pieces<1>(group, to, from, bytes);
   }
+}
+
+template <size_t Width> HIPIFY_COPY_STEP void one_piece(copy_target put, void* to, const void* from) {
+  struct alignas(Width) {
+    unsigned words[Width / 4];
+  } piece;
+  __builtin_memcpy(&piece, from, Width);
+  put(to, piece);
+}
+
+// A copy of 4, 8 or 16 bytes to shared memory, whose load may stay in flight until the thread waits.
+HIPIFY_COPY_STEP void one_piece(copy_target put, void* to, const void* from, size_t bytes) {
+  if (bytes == 16) one_piece<16>(put, to, from);
+  else if (bytes == 8) one_piece<8>(put, to, from);
+  else one_piece<4>(put, to, from);
+}
+
+// Any copy that only its own thread waits for.
+template <class Size> HIPIFY_COPY_STEP void copy_alone(void* to, const void* from, Size size) {
+#if defined(__HIP_DEVICE_COMPILE__)
+  start_copy([&](copy_target put) __attribute__((always_inline)) {
+    const size_t bytes = size;
+    const bool is_piece = (bytes == 4 || bytes == 8 || bytes == 16) &&
+                          (promised<Size> >= bytes || (hipify_cvta_generic_to_shared(to) & (bytes - 1)) == 0) &&
+                          hipify_isShared(to);
+    if (__builtin_constant_p(is_piece) && is_piece) one_piece(put, to, from, bytes);
+    else copy(single_thread(), to, from, size);
+  });
+#else
+  copy(single_thread(), to, from, size);
+#endif
 }
 
 }  // namespace hipify::detail::copies

@@ -99,11 +99,15 @@ template <thread_scope Scope> class pipeline {
   }
 };
 
-// A thread's own copies are all complete, so it never has to wait.
+// A thread's own copies are complete, or else its caller stores their data before it waits.
 template <> class pipeline<thread_scope_thread> {
  public:
   constexpr void producer_acquire() {}
-  constexpr void producer_commit() {}
+  HIPIFY_COPY_STEP void producer_commit() {
+#if defined(__HIP_DEVICE_COMPILE__)
+    ::hipify::detail::note_commit();
+#endif
+  }
   constexpr void consumer_wait() {}
   template <class Time> constexpr bool consumer_wait_for(const Time&) { return true; }
   template <class Time> constexpr bool consumer_wait_until(const Time&) { return true; }
@@ -112,7 +116,11 @@ template <> class pipeline<thread_scope_thread> {
 };
 
 constexpr pipeline<thread_scope_thread> make_pipeline() { return {}; }
-template <std::uint8_t Prior> constexpr void pipeline_consumer_wait_prior(pipeline<thread_scope_thread>&) {}
+template <std::uint8_t Prior> HIPIFY_COPY_STEP void pipeline_consumer_wait_prior(pipeline<thread_scope_thread>&) {
+#if defined(__HIP_DEVICE_COMPILE__)
+  ::hipify::detail::note_wait(Prior);
+#endif
+}
 template <thread_scope Scope>
 constexpr void pipeline_producer_commit(pipeline<thread_scope_thread>&, barrier<Scope>&) {}
 
@@ -150,7 +158,10 @@ HIPIFY_BOTH_SIDES async_contract_fulfillment memcpy_async(const Group& group, vo
 template <class Size, thread_scope Scope>
 HIPIFY_BOTH_SIDES async_contract_fulfillment memcpy_async(void* to, const void* from, Size size,
                                                           pipeline<Scope>& bound) {
-  return hipify_cuda::memcpy_async(::hipify::detail::copies::single_thread(), to, from, size, bound);
+  if constexpr (Scope != thread_scope_thread)
+    return hipify_cuda::memcpy_async(::hipify::detail::copies::single_thread(), to, from, size, bound);
+  ::hipify::detail::copies::copy_alone(to, from, size);
+  return async_contract_fulfillment::none;
 }
 
 }  // namespace hipify_cuda

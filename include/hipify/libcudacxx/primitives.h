@@ -57,22 +57,16 @@ __device__ __forceinline__ bool hipify_mbarrier_try_wait(hipify_mbarrier_t* barr
 // Fills 4, 8 or 16 aligned bytes. The last of them are zeroed, and their source isn't read.
 __device__ __forceinline__ void hipify_pipeline_memcpy_async(void* to, const void* from, size_t size,
                                                              size_t zeroed = 0) {
-  namespace copies = hipify::detail::copies;
-  if (zeroed != 0) {
+  hipify::detail::start_copy([&](hipify::detail::copy_target put) __attribute__((always_inline)) {
+    if (zeroed == 0) return hipify::detail::copies::one_piece(put, to, __builtin_assume_aligned(from, 4), size);
     for (size_t i = 0; i < size; ++i)
       static_cast<char*>(to)[i] = i < size - zeroed ? static_cast<const char*>(from)[i] : 0;
-  } else if (size == 16) {
-    copies::in_pieces<16>(copies::single_thread(), to, from, 16);
-  } else if (size == 8) {
-    copies::in_pieces<8>(copies::single_thread(), to, from, 8);
-  } else {
-    copies::in_pieces<4>(copies::single_thread(), to, from, size);
-  }
+  });
 }
 
-// Each copy was complete when it returned, so these have nothing to wait for.
-__device__ __forceinline__ void hipify_pipeline_commit() {}
-__device__ __forceinline__ void hipify_pipeline_wait_prior(size_t) {}
+// A copy is complete when it returns, or else its caller stores the data before these wait.
+__device__ __forceinline__ void hipify_pipeline_commit() { hipify::detail::note_commit(); }
+__device__ __forceinline__ void hipify_pipeline_wait_prior(size_t pending) { hipify::detail::note_wait(int(pending)); }
 __device__ __forceinline__ void hipify_pipeline_arrive_on(hipify_mbarrier_t*) {}
 
 #endif

@@ -3,6 +3,7 @@
 #define HIPIFY_PTX_ACCESS_H
 
 #include "../device/address.h"
+#include "../held_copies.h"
 #include "registers.h"
 
 #if defined(__HIP__)
@@ -68,9 +69,14 @@ template <flags F, class Value> HIPIFY_INTRINSIC void store(address at, const Va
 template <int Bytes> HIPIFY_INTRINSIC void copy_to_shared(address to, address from, uint32_t readable) {
   using Block = typename block_of<Bytes>::type;
   alignas(16) static constexpr uint32_t zeros[4] = {};
-  store<in_shared>(to, load<Block, in_global>(readable >= Bytes ? pointer<uint32_t, in_global>(from) : zeros));
-  if (readable < Bytes)
-    for (uint32_t i = 0; i < readable; ++i) store<in_shared>(offset(to, i), load<uint8_t, in_global>(offset(from, i)));
+  hipify::detail::start_copy([&](hipify::detail::copy_target put) __attribute__((always_inline)) {
+    const Block data = load<Block, in_global>(readable >= Bytes ? pointer<uint32_t, in_global>(from) : zeros);
+    const bool is_partial = readable - 1 < Bytes - 1;
+    if (__builtin_constant_p(is_partial) && !is_partial) return put(pointer<char, in_shared>(to), data);
+    store<in_shared>(to, data);
+    if (is_partial)
+      for (uint32_t i = 0; i < readable; ++i) store<in_shared>(offset(to, i), load<uint8_t, in_global>(offset(from, i)));
+  });
 }
 
 }  // namespace detail
@@ -93,7 +99,7 @@ template <flags F> HIPIFY_INTRINSIC reg<bool> isspacep(reg<const void*> at) {
   return F & in_shared ? hipify_isShared(at.value) : F & in_local ? hipify_isLocal(at.value) : hipify_isGlobal(at.value);
 }
 
-// Copies at once, so there is nothing to commit or to wait for. What isn't read is filled with zeros.
+// Copies at once, unless the caller holds the data until its wait. What isn't read is filled with zeros.
 // `limit` is the number of bytes to read, or a predicate that says to read none.
 template <class Limit = uint32_t> HIPIFY_INTRINSIC void cp_async(address to, address from, reg<uint32_t> size, const Limit& limit = 16) {
   uint32_t readable = reg<uint32_t>(limit).value;
@@ -102,6 +108,9 @@ template <class Limit = uint32_t> HIPIFY_INTRINSIC void cp_async(address to, add
   else if (size.value == 8) detail::copy_to_shared<8>(to, from, readable);
   else detail::copy_to_shared<16>(to, from, readable);
 }
+HIPIFY_INTRINSIC void cp_async_commit_group() { hipify::detail::note_commit(); }
+HIPIFY_INTRINSIC void cp_async_wait_group(reg<int32_t> pending) { hipify::detail::note_wait(pending.value); }
+HIPIFY_INTRINSIC void cp_async_wait_all() { hipify::detail::note_wait(-1); }
 
 // The builtin takes no order that depends on a template's argument.
 #define HIPIFY_PTX_FENCE(order)                                    \

@@ -58,11 +58,6 @@ const SLOWER: Remark = (
     "takes a slow path: it becomes shuffles and multiply-adds, with no matrix unit",
     "where its speed matters, use rocWMMA or Composable Kernel",
 );
-const NO_OVERLAP: Remark = (
-    Code::PortingNote,
-    "takes a slow path: the data of `cp.async` arrives before the thread reads shared memory again, so it overlaps little work",
-    "where its speed matters, load the next tile into registers, and store it after the work",
-);
 const BY_THE_MANUAL: Remark = (
     Code::BehavesDifferently,
     "follows NVIDIA's manual here, where an H200 gives other results for some large values",
@@ -150,8 +145,6 @@ pub const TOPICS: &[Topic] = &[
         ("prefetch|prefetchu{._SPACE}{.L1|L2}", "m", "no_effect"),
         ("applypriority|discard{._global}{.L2}", "m a", "no_effect"),
         ("createpolicy.fractional._b64", "d a?", "no_effect"),
-        ("cp.async.commit_group|wait_all", "", "no_effect"),
-        ("cp.async.wait_group", "a", "no_effect"),
         ("fence.proxy.async{._global|shared}", "", "no_effect"),
         ("mbarrier.inval{._shared}._b64", "m", "no_effect"),
         ("griddepcontrol.wait|launch_dependents", "", "no_effect"),
@@ -249,10 +242,10 @@ pub const TOPICS: &[Topic] = &[
         ("$vadd|vsub.INT32.INT32.INT32{.sat}{.add|min|max}", "e p p a?", "$"),
         ("vmad.INT32.INT32.INT32{.po}{.sat}.shr7|shr15", "e p p a", "vmad"),
     ]),
-    remarked(ACCESS, NO_OVERLAP, &[
-        ("cp.async._ca|cg._shared._global", "m m a a?", "cp_async"),
-    ]),
     topic(ACCESS, &[
+        ("cp.async._ca|cg._shared._global", "m m a a?", "cp_async"),
+        ("cp.async.$commit_group|wait_all", "", "cp_async_$"),
+        ("cp.async.wait_group", "a", "cp_async_wait_group"),
         ("ld|ldu{.weak|volatile}{.SPACE}{.ca|cg|cs|lu|cv}{.nc}{.VECTOR}.STORED|b128", "dN m", "ld"),
         ("ld{.mmio}.relaxed|acquire.SCOPE{.SPACE}{.VECTOR}.STORED", "dN m", "ld"),
         ("st{.weak|volatile}{.SPACE}{.wb|cg|cs|wt}.STORED|b128", "m a", "st"),

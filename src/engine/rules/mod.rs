@@ -8,6 +8,7 @@ mod guards;
 mod hazards;
 mod header_order;
 mod prologue;
+mod speed;
 mod tiles;
 mod unused_code;
 
@@ -89,6 +90,8 @@ const RULES: &[Rule] = &[
     (tiles::apply, "choose the layout of its matrix instructions"),
     (api::ptx::apply, "translate its PTX"),
     (unused_code::apply, "look for calls that ROCm lacks"),
+    (speed::shuffle_loops::apply, "shorten its loop of shuffles"),
+    (speed::held_copies::apply, "keep its copies in flight"),
     (header_order::apply, "order its headers"),
     (prologue::apply, "add the headers that it needs"),
 ];

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::classes::Classes;
+use super::copies::{self, Summary};
 use super::functions::{self, Declarations};
 use super::index::Fact;
 use super::macros::Macros;
@@ -38,6 +39,7 @@ pub struct FileFacts {
     pub(super) members: Vec<Fact<()>>,
     pub(super) types: Types,
     pub(super) wrappers: Wrappers,
+    pub(super) copies: Vec<Fact<Summary>>,
     pub(super) habits: Vec<Fact<Habit>>,
     /// Under the path of each include.
     pub(super) headers: Vec<Fact<()>>,
@@ -154,6 +156,7 @@ impl FileFacts {
             members: version_members(source, &syntax),
             types: Types::new(source, &syntax),
             wrappers: Wrappers::new(source, &syntax),
+            copies: copies::survey(source, &syntax),
             habits: habits::survey(source, &syntax),
             headers: source
                 .includes

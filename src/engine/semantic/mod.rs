@@ -6,6 +6,7 @@
 //! value an expression has, and which threads reach it.
 
 mod classes;
+pub mod copies;
 mod declared;
 mod evaluate;
 mod file;

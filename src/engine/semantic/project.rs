@@ -6,6 +6,7 @@ use std::hash::Hash;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::classes::{Construction, Method};
+use super::copies::Summary;
 use super::file::{FileFacts, IncludeFact, NamespaceUse, Traits};
 use super::functions::Declarations;
 use super::helpers::FailingHelper;
@@ -59,6 +60,7 @@ pub(super) struct NamedFacts {
     pub members: Index<()>,
     pub typed: Index<Typed>,
     pub type_aliases: Index<(Name, Name)>,
+    pub copies: Index<Summary>,
     pub habits: Index<Habit>,
     pub failing_helpers: Index<FailingHelper>,
     pub headers: Index<()>,
@@ -181,6 +183,7 @@ impl Linker<'_> {
             members: self.live(|file| &mut file.members),
             typed: self.live(|file| &mut file.types.typed),
             type_aliases: self.live(|file| &mut file.types.aliases),
+            copies: self.live(|file| &mut file.copies),
             habits: self.live(|file| &mut file.habits),
             failing_helpers: Index::new(Vec::new(), self.units),
             headers: self.live(|file| &mut file.headers),

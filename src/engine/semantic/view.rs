@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::hash::Hash;
 
 use super::classes::{Construction, Method};
+use super::copies::Summary;
 use super::functions::Declarations;
 use super::helpers::FailingHelper;
 use super::include_graph::Towards;
@@ -204,6 +205,11 @@ impl<'a> FileView<'a> {
             .matrices
             .as_ref()
             .is_none_or(|facts| !facts.free_words.find(name, units, units.above(self.file)).is_empty())
+    }
+
+    /// What the headers' functions and macros of this name do to asynchronous copies.
+    pub(super) fn copies(self, name: &[u8]) -> Vec<&'a Summary> {
+        self.find(|named| &named.copies, name)
     }
 
     pub fn has_habit(self, function: &[u8], habit: Habit) -> bool {
