@@ -90,8 +90,8 @@ const RULES: &[Rule] = &[
     (tiles::apply, "choose the layout of its matrix instructions"),
     (api::ptx::apply, "translate its PTX"),
     (unused_code::apply, "look for calls that ROCm lacks"),
-    (speed::shuffle_loops::apply, "shorten its loop of shuffles"),
     (speed::held_copies::apply, "keep its copies in flight"),
+    (speed::shuffle_loops::apply, "shorten its loop of shuffles"),
     (header_order::apply, "order its headers"),
     (prologue::apply, "add the headers that it needs"),
 ];

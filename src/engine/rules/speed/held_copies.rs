@@ -11,7 +11,7 @@
 
 use std::ops::{BitOr, Range};
 
-use super::{has_branches, place_before};
+use super::{has_branches, place_before, spaced};
 use crate::engine::diagnostic::Code;
 use crate::engine::lex::Kind;
 use crate::engine::rules::Context;
@@ -56,12 +56,11 @@ pub fn apply(cx: &mut Context<'_>) {
         };
         held.push(function.body());
         cx.need_header("hipify/held_copies.h");
-        for (index, (offset, text)) in insertions.into_iter().enumerate() {
-            let is_spaced = |at: usize| cx.source.text().get(at).is_some_and(u8::is_ascii_whitespace);
-            let text = if is_spaced(offset) { format!(" {text}") } else { format!("{text} ") };
-            match index {
-                0 => cx.replace(offset..offset, text, ChangeKind::Ptx, None),
-                _ => cx.also_replace(offset..offset, text),
+        for (offset, turn, text) in insertions {
+            match turn {
+                // Other rules open and close blocks at the same places, and these belong to the outer one.
+                Turn::Holding | Turn::Closing => cx.insert_first(offset, format!(" {text}"), ChangeKind::Ptx),
+                _ => cx.replace(offset..offset, spaced(cx, offset, &text), ChangeKind::Ptx, None),
             }
         }
     }
@@ -73,6 +72,15 @@ pub fn apply(cx: &mut Context<'_>) {
                       copies and the work call only functions that spell `__device__`";
         cx.report_once(Code::PortingNote, token, "cp.async", message.into(), advice);
     }
+}
+
+/// The order of the texts that go at one place.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Turn {
+    Holding,
+    Closing,
+    Landing,
+    Opening,
 }
 
 /// Neighbouring statements that start copies.
@@ -131,7 +139,7 @@ impl<'c, 'a> Body<'c, 'a> {
     }
 
     /// The texts to insert, in order. `None` if no copy gains, or if some wait can't be given a landing.
-    fn plan(&self, function: Function<'a>) -> Option<Vec<(usize, String)>> {
+    fn plan(&self, function: Function<'a>) -> Option<Vec<(usize, Turn, String)>> {
         let (cx, body) = (self.cx, function.body());
         let is_plain = body.len() <= MAX_TOKENS
             && cx.space(body.start) == Some(Space::Device)
@@ -159,9 +167,9 @@ impl<'c, 'a> Body<'c, 'a> {
             let closing = if run.ends_with_wait { "HIPIFY_TAKEN_UNLESS_DUE" } else { "HIPIFY_TAKEN" };
             let mut add =
                 |offset, turn, name: &str| insertions.push((offset, turn, format!("{name}({number})")));
-            add(cx.tokens.range(body.start - 1).end, 0, "HIPIFY_HOLD_COPIES");
-            add(cx.tokens.range(run.tokens.end - 1).end, 1, closing);
-            add(run.opening, 3, "HIPIFY_TAKE");
+            add(cx.tokens.range(body.start - 1).end, Turn::Holding, "HIPIFY_HOLD_COPIES");
+            add(cx.tokens.range(run.tokens.end - 1).end, Turn::Closing, closing);
+            add(run.opening, Turn::Opening, "HIPIFY_TAKE");
             for Wait { tokens, before } in
                 waits.iter().filter(|wait| !run.tokens.contains(&wait.tokens.start))
             {
@@ -171,11 +179,11 @@ impl<'c, 'a> Body<'c, 'a> {
                 // Inside another run, a landing would keep the optimiser from following that one.
                 let other = runs.iter().find(|other| other.tokens.contains(&tokens.start));
                 let offset = other.map_or(*before, |other| other.opening);
-                add(offset, 2, if is_late { "HIPIFY_LAND_AFTER_WORK" } else { "HIPIFY_LAND" });
+                add(offset, Turn::Landing, if is_late { "HIPIFY_LAND_AFTER_WORK" } else { "HIPIFY_LAND" });
             }
         }
         insertions.sort();
-        Some(insertions.into_iter().map(|(offset, _, text)| (offset, text)).collect())
+        Some(insertions)
     }
 
     /// Whether there is work from a token on, before anything may wait.

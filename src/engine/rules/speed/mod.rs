@@ -28,6 +28,14 @@ fn place_before(cx: &Context<'_>, statement: Stmt<'_>) -> Option<usize> {
     }
 }
 
+/// A text with a space on the side where the source has none.
+fn spaced(cx: &Context<'_>, offset: usize, text: &str) -> String {
+    match cx.source.text().get(offset).is_some_and(u8::is_ascii_whitespace) {
+        true => format!(" {text}"),
+        false => format!("{text} "),
+    }
+}
+
 /// Whether an `#if` or another directive but a pragma lies among some tokens.
 fn has_branches(cx: &Context<'_>, mut range: std::ops::Range<usize>) -> bool {
     range.any(|at| cx.tokens.kind(at) == Kind::Directive && cx.tokens.word(at + 1) != b"pragma")

@@ -13,7 +13,7 @@
 
 use std::ops::Range;
 
-use super::{has_branches, place_before};
+use super::{has_branches, place_before, spaced};
 use crate::engine::rules::Context;
 use crate::engine::semantic::Space;
 use crate::engine::syntax::{Declarator, Expr, ExprKind, Stmt, StmtKind};
@@ -52,10 +52,8 @@ pub fn apply(cx: &mut Context<'_>) {
             Some((place_before(cx, shuffle.whole)?, format!("if (!{}{width}))", shortcut(cx, &shuffle)?)))
         };
         if let Some((offset, text)) = syntax.quietly(plan) {
-            let is_spaced = cx.source.text().get(offset).is_some_and(u8::is_ascii_whitespace);
-            let text = if is_spaced { format!(" {text}") } else { format!("{text} ") };
             cx.need_header("hipify/shuffle_loops.h");
-            cx.replace(offset..offset, text, ChangeKind::Call, None);
+            cx.replace(offset..offset, spaced(cx, offset, &text), ChangeKind::Call, None);
         }
     }
 }
