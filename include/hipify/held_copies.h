@@ -8,6 +8,13 @@
 
 #include "implicit.h"
 
+// On gfx11 the operands and sums of mma.sync take twice the registers, so by default no copy is held beside it.
+#if defined(__GFX11__) && !defined(HIPIFY_HELD_COPIES)
+#define HIPIFY_HOLDS_BESIDE_MMA false
+#else
+#define HIPIFY_HOLDS_BESIDE_MMA true
+#endif
+
 // The most copies of one size that a run of statements holds. Each takes a register for each word, and one more.
 #ifndef HIPIFY_HELD_COPIES
 #define HIPIFY_HELD_COPIES 8
@@ -115,8 +122,9 @@ class copy_run {
   bool is_closed = false;
 
  public:
-  __device__ __forceinline__ copy_run(held_copies& registers, copy_batch& fresh) : holder(registers), batch(fresh) {
-    *current_batch() = (batch_pointer)&batch;
+  __device__ __forceinline__ copy_run(held_copies& registers, copy_batch& fresh, bool holds)
+      : holder(registers), batch(fresh) {
+    if (holds) *current_batch() = (batch_pointer)&batch;
   }
   __device__ __forceinline__ void close(bool must_land = false) {
     *current_batch() = nullptr;
@@ -179,15 +187,15 @@ static __device__ __forceinline__ void note_wait(int pending) {
 }  // namespace hipify
 
 #define HIPIFY_HOLD_COPIES(run) hipify::detail::held_copies hipify_held_##run;
-#define HIPIFY_TAKE(run)                         \
+#define HIPIFY_TAKE_IF(run, holds)               \
   hipify_held_##run.land();                      \
   hipify::detail::copy_batch hipify_batch_##run; \
-  hipify::detail::copy_run hipify_run_##run(hipify_held_##run, hipify_batch_##run);
+  hipify::detail::copy_run hipify_run_##run(hipify_held_##run, hipify_batch_##run, holds);
 #define HIPIFY_TAKEN(run) hipify_run_##run.close();
 #define HIPIFY_TAKEN_UNLESS_DUE(run) hipify_run_##run.close_after_wait();
 #define HIPIFY_LAND(run) hipify_held_##run.land();
 #define HIPIFY_LAND_AFTER_WORK(run) hipify::detail::land_after_work(hipify_held_##run);
-#else
+#elif defined(__cplusplus)
 namespace hipify {
 namespace detail {
 
@@ -205,11 +213,14 @@ HIPIFY_COPY_STEP void note_wait(int) {}
 }  // namespace hipify
 
 #define HIPIFY_HOLD_COPIES(run)
-#define HIPIFY_TAKE(run)
+#define HIPIFY_TAKE_IF(run, holds)
 #define HIPIFY_TAKEN(run)
 #define HIPIFY_TAKEN_UNLESS_DUE(run)
 #define HIPIFY_LAND(run)
 #define HIPIFY_LAND_AFTER_WORK(run)
 #endif
+
+#define HIPIFY_TAKE(run) HIPIFY_TAKE_IF(run, true)
+#define HIPIFY_TAKE_BESIDE_MMA(run) HIPIFY_TAKE_IF(run, HIPIFY_HOLDS_BESIDE_MMA)
 
 #endif

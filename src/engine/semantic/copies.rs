@@ -31,6 +31,8 @@ impl Effects {
     pub const WORKS: Self = Self(32);
     /// It is a barrier or the like, across which the optimiser follows no value through memory.
     pub const ORDERS: Self = Self(64);
+    /// It has PTX's `mma`.
+    pub const MULTIPLIES: Self = Self(128);
 
     pub const WAITS: Self = Self(Self::WAITS_FOR_GROUPS.0 | Self::WAITS_OTHERWISE.0);
     pub const MAY_WAIT: Self = Self(Self::WAITS.0 | Self::UNKNOWN.0);
@@ -224,6 +226,7 @@ fn of_ptx(text: &[u8]) -> Effects {
             () if has("cp.async.commit_group") => Effects::COMMITS,
             () if has("cp.async.wait_") => Effects::WAITS_FOR_GROUPS,
             () if has("cp.async") => Effects::WAITS_OTHERWISE,
+            () if has("mma.sync") => Effects::WORKS | Effects::ORDERS | Effects::MULTIPLIES,
             () if ["sync", "bar.", "fence."].iter().any(|part| has(part)) => Effects::WORKS | Effects::ORDERS,
             () => Effects::WORKS,
         }

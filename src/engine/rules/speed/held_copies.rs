@@ -162,6 +162,8 @@ impl<'c, 'a> Body<'c, 'a> {
             return None;
         }
 
+        let multiplies = self.within(body.clone()).any(Effects::MULTIPLIES);
+        let opening = if multiplies { "HIPIFY_TAKE_BESIDE_MMA" } else { "HIPIFY_TAKE" };
         let mut insertions = Vec::new();
         for (number, run) in (1..).zip(&runs) {
             let closing = if run.ends_with_wait { "HIPIFY_TAKEN_UNLESS_DUE" } else { "HIPIFY_TAKEN" };
@@ -169,7 +171,7 @@ impl<'c, 'a> Body<'c, 'a> {
                 |offset, turn, name: &str| insertions.push((offset, turn, format!("{name}({number})")));
             add(cx.tokens.range(body.start - 1).end, Turn::Holding, "HIPIFY_HOLD_COPIES");
             add(cx.tokens.range(run.tokens.end - 1).end, Turn::Closing, closing);
-            add(run.opening, Turn::Opening, "HIPIFY_TAKE");
+            add(run.opening, Turn::Opening, opening);
             for Wait { tokens, before } in
                 waits.iter().filter(|wait| !run.tokens.contains(&wait.tokens.start))
             {
