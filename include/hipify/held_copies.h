@@ -201,8 +201,7 @@ namespace detail {
 
 struct copy_target {
   template <class Data> HIPIFY_COPY_STEP void operator()(void* to, const Data& data) const {
-    typedef Data __attribute__((may_alias)) Stored;
-    *static_cast<Stored*>(to) = data;
+    __builtin_memcpy(static_cast<Data*>(to), &data, sizeof data);
   }
 };
 template <class Copy> HIPIFY_COPY_STEP void start_copy(Copy copy) { copy(copy_target()); }

@@ -33,7 +33,7 @@ template <Round Direction> HIPIFY_PORTABLE double whole(double x) {
 // AMD's conversions to 32 bits saturate, and give 0 for NaN. The empty statement hides the value from the optimiser,
 // which would otherwise take one that is out of range to be impossible.
 template <class Int, class Real> HIPIFY_PORTABLE Int converted_by_hardware(Real x) {
-#if __has_cpp_attribute(clang::noconvergent)
+#if __clang_major__ >= 20
   [[clang::noconvergent]]
 #endif
   asm("" : "+v"(x));
