@@ -35,6 +35,12 @@ enum { HIPIFY_CUDA_ARCH };
 #else
 #define HIPIFY_DEVICE_INLINE
 #endif
+// The same, unless another file's device code may call it.
+#if defined(__CLANG_RDC__)
+#define HIPIFY_UNLINKED_INLINE
+#else
+#define HIPIFY_UNLINKED_INLINE HIPIFY_DEVICE_INLINE
+#endif
 
 // __clang__, in a test that tells nvcc from clang.
 #if defined(__clang__) && !defined(__HIP__)

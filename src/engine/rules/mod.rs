@@ -62,6 +62,8 @@ const RULES: &[Rule] = &[
     (dialect::dependent_templates::apply, "add a missing `template`"),
     (dialect::device_methods::apply, "let the host compile its method"),
     (dialect::matching_qualifiers::apply, "match its first declaration's qualifiers"),
+    (dialect::absent_headers::apply, "look for headers that clang lacks"),
+    (dialect::own_texture::apply, "tell its `texture` from HIP's"),
     (dialect::redeclarations::apply, "match its other declarations' qualifiers"),
     (dialect::host_calls::apply, "put off its call of a host function"),
     (dialect::dependent_bases::apply, "find the methods of its base class"),

@@ -22,6 +22,16 @@ use crate::engine::source::{Mark, Source};
 use crate::engine::syntax::{Place, Syntax};
 use crate::engine::tree_path;
 
+/// The small headers whose declarations a rule may need for any device code.
+const FOR_DEVICE_CODE: [&str; 6] = [
+    "hipify/device/exit.h",
+    "hipify/device/shifts.h",
+    "hipify/dialect.h",
+    "hipify/indices.h",
+    "hipify/other_side.h",
+    "hipify/shared.h",
+];
+
 pub struct FileFacts {
     pub path: String,
     pub includes: Vec<IncludeFact>,
@@ -202,7 +212,18 @@ impl FileFacts {
             );
         }
         if source.marked(Mark::Asm).next().is_some() {
-            self.wanted_headers.extend(crate::engine::compat::find("hipify/ptx.h"));
+            let has_matrices = || {
+                let mut strings = source.marked(Mark::String).map(|at| tokens.spelling(at));
+                strings.any(|text| text.windows(4).any(|part| matches!(part, b"mma." | b"trix")))
+            };
+            let headers = crate::engine::compat::under("hipify/ptx/").map(|(path, _)| path);
+            self.wanted_headers.extend(
+                headers
+                    .filter(|path| !(path.contains("/matrix") || path.contains("/tiles")) || has_matrices()),
+            );
+        }
+        if source.marked(Mark::DeviceQualifier).next().is_some() {
+            self.wanted_headers.extend(FOR_DEVICE_CODE.into_iter().filter_map(crate::engine::compat::find));
         }
     }
 }

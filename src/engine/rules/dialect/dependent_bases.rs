@@ -9,6 +9,7 @@
 use crate::engine::lex::Kind;
 use crate::engine::rules::Context;
 use crate::engine::semantic::Space;
+use crate::engine::semantic::heads::Overload;
 use crate::engine::translation::ChangeKind;
 
 /// No class has more bases, direct or not.
@@ -28,7 +29,7 @@ pub fn apply(cx: &mut Context<'_>) {
             continue;
         }
         for name in (open..head.end).filter(|&at| cx.syntax.is_plain_call(at)) {
-            match is_static_in(cx, name, &bases) {
+            match is_static_in(cx, name, tokens.word(class), &bases) {
                 Some(true) => {
                     cx.insert_before(name, format!("{}::", cx.spelling(class)), ChangeKind::Declaration)
                 }
@@ -52,38 +53,27 @@ fn template_bases<'a>(cx: &Context<'a>, class: &[u8]) -> Vec<&'a [u8]> {
 }
 
 /// Whether the method that a call means is static. `None` unless only the bases have anything of that name.
-fn is_static_in(cx: &Context<'_>, name: usize, bases: &[&[u8]]) -> Option<bool> {
+fn is_static_in(cx: &Context<'_>, name: usize, class: &[u8], bases: &[&[u8]]) -> Option<bool> {
     let (tokens, word) = (cx.tokens, cx.tokens.word(name));
-    let (inherited, others): (Vec<_>, Vec<_>) =
+    let (mut inherited, others): (Vec<_>, Vec<_>) =
         cx.semantics.overloads(word).into_iter().partition(|found| bases.contains(&&*found.head.owner));
     inherited.first().filter(|_| !bases.contains(&word))?;
-    let own_class = cx.semantics.class_around(name);
-    let is_in_reach =
-        others.iter().any(|found| !found.head.may_be_method || Some(&*found.head.owner) == own_class);
-    let is_brought_in = |at: usize| tokens.kind_before(at) == Kind::Scope && tokens.is_punct(at + 1, b';');
-    let class_start = cx.syntax.scopes(name).last()?.header.start;
-    let is_variable =
-        || cx.syntax.quietly(|| cx.semantics.variable(name)).is_some_and(|it| it.parameters().is_none());
-    if is_in_reach
+    let is_brought_in = |at: usize| {
+        let around = || cx.syntax.scopes(at).next()?.name.map(|own| tokens.word(own));
+        tokens.kind_before(at) == Kind::Scope && tokens.is_punct(at + 1, b';') && around() == Some(class)
+    };
+    let is_variable = || cx.semantics.variable(name).is_some_and(|found| found.parameters().is_none());
+    if others.iter().any(|found| !found.head.may_be_method || *found.head.owner == *class)
         || !cx.is_cuda_code(name)
         || cx.semantics.may_be_foreign(word)
-        || cx.source.occurrences(word, class_start..name).any(|at| {
-            is_brought_in(at)
-                && cx.syntax.scopes(at).next().and_then(|scope| scope.name).map(|at| tokens.word(at))
-                    == own_class
-        })
-        || is_variable()
+        || cx.source.occurrences(word, 0..tokens.len()).any(is_brought_in)
+        || cx.syntax.quietly(is_variable)
     {
         return None;
     }
-    let mut declared =
-        inherited.iter().filter(|found| !found.head.has_body || inherited.len() == 1).peekable();
-    let is_static = |found: &&crate::engine::semantic::heads::Overload<'_>| {
-        found.words().any(|word| cx.semantics.means(word, b"static"))
-    };
-    Some(if declared.peek().is_some() {
-        declared.all(|it| is_static(&it))
-    } else {
-        inherited.iter().all(|it| is_static(&it))
-    })
+    // A definition outside the class doesn't repeat `static`.
+    let says_static = |found: &Overload<'_>| found.words().any(|word| cx.semantics.means(word, b"static"));
+    let statics: Vec<_> = inherited.iter().copied().filter(says_static).collect();
+    inherited.retain(|found| !statics.iter().any(|other| other.head.declares_same(found.head)));
+    Some(inherited.is_empty())
 }

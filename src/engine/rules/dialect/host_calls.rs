@@ -54,6 +54,9 @@ pub fn apply(cx: &mut Context<'_>) {
         }
         if let Some(call) = calls.into_iter().find(|&at| is_for_host(cx, at) && is_surely_made(cx, at)) {
             put_off(cx, head, space, call);
+        } else if space == Space::HostAndDevice && !is_compiled_on_use(cx, head) && may_call_library(cx, head)
+        {
+            make_inline(cx, head, "HIPIFY_UNLINKED_INLINE ");
         }
     }
 }
@@ -124,27 +127,51 @@ fn end_kernel(cx: &mut Context<'_>, name: usize) {
     }
 }
 
-fn put_off(cx: &mut Context<'_>, head: &Head, space: Space, call: usize) {
+/// Whether a function calls a method or a function in `std` that the project doesn't declare, and so may be the host's.
+fn may_call_library(cx: &Context<'_>, head: &Head) -> bool {
     let tokens = cx.tokens;
-    let is_template = tokens.word(head.start) == b"template";
-    let is_compiled_on_use = head.class.is_some()
-        || is_template
-        || says(cx, head, &[b"inline", b"__inline__", b"__forceinline__", b"constexpr", b"static"]);
+    (head.open..head.end).filter(|&at| tokens.is_called(at) && cx.reach(at).is_in_device_pass).any(|at| {
+        let word = tokens.word(at);
+        (tokens.is_member_access(at)
+            || (is_in_std(cx, at) && word != b"exit" && !cx.semantics.may_be_foreign(word)))
+            && cx
+                .semantics
+                .overloads(word)
+                .iter()
+                .all(|found| cx.semantics.space_of(found.words()) == Space::Unmarked)
+            && !cx.source.controls.is_off(tokens.range(at).start)
+    })
+}
+
+fn is_compiled_on_use(cx: &Context<'_>, head: &Head) -> bool {
+    head.class.is_some()
+        || cx.tokens.word(head.start) == b"template"
+        || says(cx, head, &[b"inline", b"__inline__", b"__forceinline__", b"constexpr", b"static"])
+}
+
+/// `inline` can't follow the `*` of a result, as a qualifier can.
+fn make_inline(cx: &mut Context<'_>, head: &Head, marker: &str) {
+    let tokens = cx.tokens;
+    let mut leading =
+        tokens.outermost(head.specifiers()).take_while(|&at| !matches!(tokens.kind(at), Kind::Punct(_)));
+    let qualifier = leading.find(|&at| {
+        !tokens.in_directive(at)
+            && [&b"__host__"[..], b"__device__"].iter().any(|side| cx.semantics.means(tokens.word(at), side))
+    });
+    cx.insert_before(qualifier.unwrap_or(head.start), marker, ChangeKind::Declaration);
+    cx.need_header("hipify/guards.h");
+}
+
+fn put_off(cx: &mut Context<'_>, head: &Head, space: Space, call: usize) {
     if space == Space::Device {
         // Any other declaration, specialization or override would need the mark too.
-        let is_alone = cx.semantics.overloads(head_word(tokens, head)).len() == 1;
-        if is_compiled_on_use && is_alone && !says(cx, head, &[b"virtual"]) {
+        let is_alone = cx.semantics.overloads(head_word(cx.tokens, head)).len() == 1;
+        if is_compiled_on_use(cx, head) && is_alone && !says(cx, head, &[b"virtual"]) {
             cx.insert_before(head.qualified, "HIPIFY_HOST_DEVICE ", ChangeKind::Declaration);
             cx.need_header("hipify/guards.h");
         }
-    } else if !is_compiled_on_use {
-        let mut leading =
-            tokens.outermost(head.specifiers()).take_while(|&at| !matches!(tokens.kind(at), Kind::Punct(_)));
-        let qualifier = leading.find(|&at| {
-            [&b"__host__"[..], b"__device__"].iter().any(|side| cx.semantics.means(tokens.word(at), side))
-        });
-        cx.insert_before(qualifier.unwrap_or(head.start), "HIPIFY_DEVICE_INLINE ", ChangeKind::Declaration);
-        cx.need_header("hipify/guards.h");
+    } else if !is_compiled_on_use(cx, head) {
+        make_inline(cx, head, "HIPIFY_DEVICE_INLINE ");
         let (callee, caller) = (cx.spelling(call), cx.spelling(head.name));
         let message = format!("`{callee}` runs only on the host, so device code can't call this `{caller}`");
         let advice = "if device code does call it, put this call under `#ifndef __CUDA_ARCH__`";

@@ -1,5 +1,6 @@
 //! Moves qualifiers that stand between an operator's name and its parameters, where clang takes none.
 //! One that touches a string, as in `extern "C"__global__`, gets a space, or clang would take it for a suffix.
+//! A local `__device__ __shared__` variable loses its `__device__`, which adds nothing.
 //!
 //! ```cpp
 //! float operator() __device__ (float x) const;   // before
@@ -17,6 +18,12 @@ pub fn apply(cx: &mut Context<'_>) {
     for qualifier in cx.source.marked(Mark::DeviceQualifier) {
         if tokens.kind_before(qualifier) == Kind::String && tokens.touches_next(qualifier - 1) {
             cx.insert_before(qualifier, " ", ChangeKind::Declaration);
+        }
+        let is_shared =
+            [tokens.word_before(qualifier), tokens.word(qualifier + 1)].contains(&&b"__shared__"[..]);
+        let is_unchanged = || cx.translated(tokens.range(qualifier)) == b"__device__";
+        if is_shared && cx.syntax.function_at(qualifier).is_some() && is_unchanged() {
+            cx.rename(qualifier, "", ChangeKind::Declaration, None);
         }
     }
     for keyword in cx.source.marked(Mark::Operator) {

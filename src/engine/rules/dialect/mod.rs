@@ -1,5 +1,6 @@
 //! Rules for code that nvcc and clang read differently.
 
+pub mod absent_headers;
 pub mod amd_vector_code;
 pub mod bare_returns;
 pub mod built_in_indices;
@@ -16,6 +17,7 @@ pub mod matching_qualifiers;
 pub mod method_qualifiers;
 pub mod misplaced_qualifiers;
 pub mod own_overloads;
+pub mod own_texture;
 pub mod pointer_numbers;
 pub mod random_states;
 pub mod redeclarations;

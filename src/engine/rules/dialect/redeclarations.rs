@@ -8,10 +8,11 @@
 //! ```
 //!
 //! nvcc also ignores the qualifiers of a method that is `= default` in its class, and lets both sides call it.
+//! With `--expt-relaxed-constexpr` it does so for a `constexpr` function too.
 
 use crate::engine::rules::Context;
 use crate::engine::semantic::Space;
-use crate::engine::semantic::heads::{KnownHead, head_word, head_words};
+use crate::engine::semantic::heads::{KnownHead, Overload, head_word, head_words};
 use crate::engine::syntax::Head;
 use crate::engine::translation::ChangeKind;
 
@@ -25,7 +26,7 @@ pub fn apply(cx: &mut Context<'_>) {
     for head in cx.syntax.heads() {
         let is_on =
             || cx.is_cuda_code(head.name) && !cx.source.controls.is_off(cx.tokens.range(head.name).start);
-        let marker = if is_defaulted_for_one_side(cx, head) { Some(BOTH) } else { missing_side(cx, head) };
+        let marker = if is_for_both_anyway(cx, head) { Some(BOTH) } else { missing_side(cx, head) };
         if let Some(marker) = marker.filter(|_| is_on()) {
             cx.insert_before(head.qualified, marker, ChangeKind::Declaration);
             cx.need_header("hipify/guards.h");
@@ -33,15 +34,29 @@ pub fn apply(cx: &mut Context<'_>) {
     }
 }
 
-fn is_defaulted_for_one_side(cx: &Context<'_>, head: &Head) -> bool {
-    let says = |wanted: &[u8]| head_words(cx.tokens, head).any(|word| cx.semantics.means(word, wanted));
-    head.class.is_some()
-        && head.body.is_none()
-        && cx.tokens.word_before(head.end - 1) == b"default"
-        && says(b"__device__") != says(b"__host__")
+/// Whether a function names one side, and nvcc lets the other call it too.
+fn is_for_both_anyway(cx: &Context<'_>, head: &Head) -> bool {
+    let (tokens, semantics) = (cx.tokens, cx.semantics);
+    let says = |wanted: &[u8]| head_words(tokens, head).any(|word| semantics.means(word, wanted));
+    let is_defaulted =
+        head.class.is_some() && head.body.is_none() && tokens.word_before(head.end - 1) == b"default";
+    // A specialization needn't be `constexpr`, and must be for the same sides. HIP may have the other side's overload.
+    let are_all_constexpr = || {
+        let (name, own) = (head_word(tokens, head), KnownHead::new(cx.source, cx.syntax, head));
+        let may_be_same = |other: &&Overload<'_>| match own.may_be_method {
+            true => own.declares_same(other.head),
+            false => !other.head.may_be_method && (name != b"operator" || own.declares_same(other.head)),
+        };
+        let is_constexpr =
+            |other: &Overload<'_>| other.words().any(|word| semantics.means(word, b"constexpr"));
+        semantics.overloads(name).iter().filter(may_be_same).all(is_constexpr)
+            && (own.may_be_method || !own.owner.is_empty() || !semantics.may_be_foreign(name))
+    };
+    says(b"__device__") != says(b"__host__")
+        && (is_defaulted || (says(b"constexpr") && are_all_constexpr()))
         // All that override a virtual destructor must be for the same sides.
         && !says(b"virtual")
-        && !cx.tokens.words(head.open..head.end).any(|word| word == b"override")
+        && !tokens.words(head.open..head.body.unwrap_or(head.end)).any(|word| word == b"override")
 }
 
 fn missing_side(cx: &Context<'_>, head: &Head) -> Option<&'static str> {
