@@ -286,9 +286,11 @@ pub fn namespace_uses(source: &Source) -> impl Iterator<Item = (usize, Namespace
             path.filter(|&at| tokens.kind(at) == Kind::Word).map(text).collect::<Vec<_>>().join("::");
         (target != "std").then_some((keyword, NamespaceUse { alias, target }))
     };
-    // Only the names that the tables know matter.
+    // Only the names that the tables know matter, and none lies deeper.
+    const MAX_TOKENS: usize = 32;
     let name_use = move |keyword: usize| {
-        let end = (keyword + 1..).find(|&at| !matches!(tokens.kind(at), Kind::Word | Kind::Scope))?;
+        let end = (keyword + 1..keyword + MAX_TOKENS)
+            .find(|&at| !matches!(tokens.kind(at), Kind::Word | Kind::Scope))?;
         let is_qualified = tokens.is_punct(end, b';') && tokens.kind(back(end, 2)) == Kind::Scope;
         let is_known = is_qualified && !source.sites_within(end - 1..end).is_empty();
         (is_known && tokens.word(keyword) == b"using" && tokens.word(keyword + 1) != b"namespace").then(

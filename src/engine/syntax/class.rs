@@ -34,6 +34,8 @@ impl<'a> Syntax<'a> {
     /// It needs no parsing, since a tree has thousands of these.
     pub fn class_alias_at(&self, keyword: usize) -> Option<(usize, usize)> {
         let tokens = self.tokens;
+        /// A longer type is made by templates, and is no class of the project's by another name.
+        const MAX_TOKENS: usize = 128;
         let is_typedef = tokens.word(keyword) == b"typedef";
         let mut at = keyword + if is_typedef { 1 } else { 3 };
         (is_typedef || tokens.is_punct(keyword + 2, b'=')).then_some(())?;
@@ -44,7 +46,7 @@ impl<'a> Syntax<'a> {
             if tokens.kind(after) != Kind::Scope {
                 break (at, after);
             }
-            at = after + 1;
+            at = Some(after + 1).filter(|next| next - keyword < MAX_TOKENS)?;
         };
         let (alias, end) = if is_typedef { (after, after + 1) } else { (keyword + 1, after) };
         let ends = matches!(tokens.kind(end), Kind::Punct(b';') | Kind::Open(b'['));

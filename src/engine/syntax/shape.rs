@@ -326,7 +326,12 @@ impl<'a> Items<'a> {
         let next = (at + 1..).find(|&next| !is_specifier(self.word(next))).unwrap_or(at);
         if !is_name(self.word(next)) {
             let word = self.word(next);
-            return !word.is_empty() && word != b"operator" && !ends_signature(word) && !self.is_infix(next);
+            // Only a conversion has its type after `operator`.
+            let is_conversion = !matches!(self.word(next + 1), b"" | b"new" | b"delete" | b"co_await");
+            return !word.is_empty()
+                && (word != b"operator" || is_conversion)
+                && !ends_signature(word)
+                && !self.is_infix(next);
         }
         let (mut after, mut angles) = (next + 1, 0_usize);
         while angles > 0 || matches!(self.kind(after), Kind::Scope | Kind::Punct(b'<')) {

@@ -6,20 +6,24 @@
 //! cufftHandle plan = 0;           // none: that is a null pointer too
 //! ```
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::engine::diagnostic::Code;
 use crate::engine::rules::Context;
-use crate::engine::syntax::{Expr, ExprKind};
+use crate::engine::syntax::{Expr, ExprKind, Place};
 
 const HANDLE: &[u8] = b"cufftHandle";
+/// Each class whose plan has the same name takes a search of the whole file.
+const MAX_CLASSES: usize = 16;
 
 pub fn apply(cx: &mut Context<'_>) {
-    let mut places = BTreeSet::new();
+    let (mut places, mut members) = (BTreeSet::new(), BTreeMap::new());
     for at in cx.source.sites.iter().map(|site| site.token) {
         let word = cx.tokens.word(at);
         if word == HANDLE {
-            places.extend(cx.syntax.quietly(|| numbers_beside_plans(cx, at)).into_iter().flatten());
+            places.extend(
+                cx.syntax.quietly(|| numbers_beside_plans(cx, at, &mut members)).into_iter().flatten(),
+            );
         } else if word.starts_with(b"cufft") && cx.tokens.is_called(at) && takes_plan_first(word) {
             places.extend(cx.syntax.quietly(|| number_as_plan(cx, at)));
         }
@@ -47,7 +51,12 @@ fn number_as_plan(cx: &Context<'_>, callee: usize) -> Option<usize> {
 }
 
 /// Where the plans that are declared with the type at a token are given a number, or are compared with one.
-fn numbers_beside_plans<'a>(cx: &Context<'a>, type_name: usize) -> Option<Vec<usize>> {
+/// `members` counts the classes that have a plan of each name.
+fn numbers_beside_plans<'a>(
+    cx: &Context<'a>,
+    type_name: usize,
+    members: &mut BTreeMap<&'a [u8], usize>,
+) -> Option<Vec<usize>> {
     cx.syntax.first_declared_after(type_name)?;
     let declaration = cx.syntax.declaration_at(type_name).filter(|found| !found.is_alias())?;
     declaration.type_name().filter(|written| written.name() == Some(type_name))?;
@@ -69,6 +78,12 @@ fn numbers_beside_plans<'a>(cx: &Context<'a>, type_name: usize) -> Option<Vec<us
     let mut places = Vec::new();
     for plan in declaration.declarators().into_iter().filter(|one| one.indirections() == 0) {
         places.extend(plan.value().filter(|&value| is_number(value)).and(plan.name()));
+        let is_member = !declaration.is_parameter() && matches!(cx.syntax.place(type_name), Place::Member(_));
+        let classes = members.entry(cx.tokens.word(plan.name()?)).or_default();
+        *classes += usize::from(is_member);
+        if is_member && *classes > MAX_CLASSES {
+            continue;
+        }
         let uses = cx.semantics.uses(plan).filter(|&used| cx.syntax.may_meet_number(used));
         places.extend(uses.filter(meets_number));
     }
