@@ -2,6 +2,7 @@
 #ifndef HIPIFY_PTX_NO_TILES_H
 #define HIPIFY_PTX_NO_TILES_H
 
+#if defined(__cplusplus)
 namespace hipify_ptx {
 
 struct no_tile {};
@@ -30,5 +31,6 @@ struct no_check {
 #endif
 
 }  // namespace hipify_ptx
+#endif
 
 #endif

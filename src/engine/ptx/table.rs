@@ -46,7 +46,7 @@ const MAY_HANG: Remark = (
 const EXCHANGES: Remark = (
     Code::PortingNote,
     "takes a slow path: lanes exchange their values around each product on the matrix unit, and gfx10 has no such unit",
-    "where its speed matters, write it with `nvcuda::wmma`, which needs no exchanges",
+    "where its speed matters, keep its registers in local arrays that only `ldmatrix` and `mma` use, or write it with `nvcuda::wmma`",
 );
 const ONLY_ON_GFX9: Remark = (
     Code::PortingNote,
