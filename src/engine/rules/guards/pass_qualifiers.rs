@@ -10,13 +10,15 @@
 //!
 //! Each of nvcc's passes skips the other side's calls. clang checks them too, and refuses those of such a function.
 
-use rustc_hash::FxHashSet;
+use std::collections::BTreeSet;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{HEADER, reach_of};
 use crate::engine::lex::Kind;
 use crate::engine::preprocess::Branch;
 use crate::engine::rules::Context;
-use crate::engine::semantic::{Pass, PassMacro, PassQualifiers, Space};
+use crate::engine::semantic::{Pass, PassMacro, PassQualifiers, Space, signature};
 use crate::engine::translation::ChangeKind;
 
 const MARKER: &str = "HIPIFY_HOST_DEVICE";
@@ -117,7 +119,35 @@ fn declared_for_each_side(cx: &Context<'_>) -> Vec<usize> {
         .into_iter()
         .chain(on_host)
         .filter(|&(at, space)| space != Space::HostAndDevice && is_in_both(at));
-    unmarked.map(|(at, _)| at).collect()
+    unmarked.map(|(at, _)| at).chain(declared_alike(cx)).collect::<BTreeSet<_>>().into_iter().collect()
+}
+
+/// The same where the build's own macros take part in the tests, so that a branch may be either pass's.
+/// nvcc takes no two functions that differ only in their side, so it reads only one of them in each pass.
+fn declared_alike(cx: &Context<'_>) -> Vec<usize> {
+    let tokens = cx.tokens;
+    let tests_pass =
+        |branch: &Branch| tokens.words(branch.directive.clone()).any(|word| word == b"__CUDA_ARCH__");
+    let chains = cx.source.conditions.chains.iter().filter(|chain| chain.branches.iter().any(tests_pass));
+    let branches = chains.flat_map(|chain| &chain.branches);
+    let mut named: FxHashMap<_, BTreeSet<usize>> = FxHashMap::default();
+    for at in
+        branches.flat_map(|branch| tokens.outermost(branch.body.clone())).filter(|&at| tokens.is_called(at))
+    {
+        named.entry((tokens.enclosing(at), tokens.word(at))).or_default().insert(at);
+    }
+    let mut alike: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    for at in named.into_values().filter(|all| all.len() > 1).flatten().filter(|&at| cx.is_cuda_code(at)) {
+        cx.syntax.quietly(|| {
+            let space = space_of_function_named(cx, at)?;
+            let key = (tokens.enclosing(at), signature(tokens, cx.syntax.declarator_at(at)?));
+            alike.entry(key).or_default().push((at, space));
+            Some(())
+        });
+    }
+    let has = |all: &[(usize, Space)], wanted| all.iter().any(|&(_, space)| space == wanted);
+    let pairs = alike.into_values().filter(|all| has(all, Space::Device) && has(all, Space::Unmarked));
+    pairs.flatten().filter(|&(_, space)| space != Space::HostAndDevice).map(|(at, _)| at).collect()
 }
 
 /// Where the qualified names start in the definitions of such methods, which must say what their class now says.
