@@ -128,15 +128,21 @@ impl Driver<'_> {
         self.deliver(&draft, output, |archive| members(archive).pop().unwrap_or_default().to_vec())
     }
 
-    fn link(&self, mut words: Vec<String>, output: &str, scratch: &Path) -> Result<Exit> {
+    /// Under `-v` and `--dryrun` the last line is the link as nvcc prints it, from which builds take CUDA's libraries.
+    fn link(&self, words: Vec<String>, output: &str, scratch: &Path) -> Result<Exit> {
+        let (call, exit) = (self.call, self.run_linker(words, output, scratch)?);
+        if let Some(toolkit) = Toolkit::active().filter(|_| call.is_verbose || call.is_dry_run) {
+            let runtime = (!call.omits_runtime).then_some("cudart_static");
+            terminal::tell(&toolkit.link_line(&self.host_compiler(Language::Cxx), output, runtime));
+        }
+        Ok(exit)
+    }
+
+    fn run_linker(&self, mut words: Vec<String>, output: &str, scratch: &Path) -> Result<Exit> {
         let call = self.call;
         let is_partial = words.iter().any(|word| word == "-r");
         if !call.omits_runtime && !is_partial {
             words.extend(["-lcudart", "-lrt", "-lpthread", "-ldl"].map(String::from));
-        }
-        if let Some(toolkit) = Toolkit::active().filter(|_| call.is_verbose || call.is_dry_run) {
-            let runtime = (!call.omits_runtime).then_some("cudart_static");
-            terminal::tell(&toolkit.link_line(&self.host_compiler(Language::Cxx), runtime));
         }
         let inputs = words.clone();
         words.extend(["-o", output].map(String::from));

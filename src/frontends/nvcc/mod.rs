@@ -271,6 +271,9 @@ impl<'a> Driver<'a> {
             command
                 .args(toolkit.header_without_kernels(source).iter().flat_map(|header| ["-include", header]));
         }
+        if let Some(toolkit) = Toolkit::active().filter(|_| is_hip) {
+            command.args(["-idirafter", &toolkit.gcc_headers()]);
+        }
         command.args(match call.phase {
             Phase::Dependencies if is_hip => &["--offload-host-only"][..],
             Phase::Dependencies => &[],

@@ -14,6 +14,7 @@ use crate::toolchain::{TOOLKIT_SETTINGS, outer_folders};
 pub(super) const VARIABLE: &str = "HIPIFY_TOOLKIT";
 pub(super) const PROBE_HEADER: &str = "share/hipify-rs/native-probe.h";
 pub(super) const CODE_OBJECT_HEADER: &str = "share/hipify-rs/code-object.h";
+pub(super) const GCC_HEADERS: &str = "share/hipify-rs/gcc-headers";
 /// The programs by which build systems ask for this machine's architecture, less their extensions.
 const PROBES: [&str; 4] =
     ["CMakeCUDACompilerABI", "detect_cuda_compute_capabilities", "sanitycheckcuda", "sanity_check_for_cuda"];
@@ -74,6 +75,11 @@ impl Toolkit {
             .filter(|path| !has_kernel && Path::new(path).is_file())
     }
 
+    /// The folder with headers that only gcc has, such as `quadmath.h`.
+    pub fn gcc_headers(&self) -> String {
+        format!("{}/{GCC_HEADERS}", self.root)
+    }
+
     /// The variables that nvcc prints first under `-v`, from which CMake learns where everything is.
     pub fn profile(&self) -> String {
         let root = &self.root;
@@ -90,7 +96,7 @@ impl Toolkit {
     }
 
     /// The host compiler's part in a link. CMake runs its first word to link a program that has CUDA sources.
-    pub fn link_line(&self, host_compiler: &Path, runtime: Option<&str>) -> String {
+    pub fn link_line(&self, host_compiler: &Path, output: &str, runtime: Option<&str>) -> String {
         let ours = |name: &Path| Path::new(&self.root).join("bin").join(name);
         let named = host_compiler.file_name().map(|name| ours(name.as_ref())).filter(|path| path.is_file());
         let is_cxx =
@@ -99,7 +105,7 @@ impl Toolkit {
         let linker = of_mpi.or(named.filter(is_cxx)).unwrap_or_else(|| ours("g++".as_ref()));
         let runtime =
             runtime.map(|name| format!(" -lcudadevrt -l{name} -lrt -lpthread -ldl")).unwrap_or_default();
-        format!("#$ \"{}\" {}{runtime}\n", linker.display(), self.library_flags())
+        format!("#$ \"{}\" -o \"{output}\" {}{runtime}\n", linker.display(), self.library_flags())
     }
 
     /// Whether a `-L` flag names the toolkit's libraries.

@@ -1,12 +1,14 @@
 //! A file for each of CUDA's headers. Builds search for them and read their versions.
 //! A compiler reads one only where a macro names it by its path.
 
+use std::path::Path;
+
 use super::active;
 use super::folder::Plan;
 use super::rocm::Rocm;
 use crate::engine::{Engine, compat};
 use crate::frontends::wrap::computed;
-use crate::toolchain::defined_number;
+use crate::toolchain::{c_compiler, defined_number};
 
 const COMMENT: &str = "// Made by `hipify-rs toolkit`, so that a build finds this name. A translated file includes ROCm's header instead.";
 const ERROR: &str = "this include of a CUDA header was not translated: use the toolkit's nvcc, gcc or g++, or put 'hipify-rs wrap' before the compiler";
@@ -45,6 +47,18 @@ pub fn add(plan: &mut Plan, engine: &Engine, rocm: &Rocm) {
             &format!("{start}-version.cmake"),
             format!("set(PACKAGE_VERSION {version})\n{PACKAGE_VERSION}"),
         );
+    }
+}
+
+/// nvcc reads CUDA sources with gcc's search path. The rest of that folder would clash with clang's own headers.
+pub fn link_gccs_own(plan: &mut Plan) {
+    let Ok(answer) = c_compiler().arg("-print-file-name=include").output() else { return };
+    let folder = String::from_utf8_lossy(&answer.stdout);
+    for name in ["backtrace.h", "backtrace-supported.h", "quadmath.h", "quadmath_weak.h"] {
+        let header = format!("{}/{name}", folder.trim_end());
+        if Path::new(&header).is_absolute() && Path::new(&header).is_file() {
+            plan.link(&format!("{}/{name}", active::GCC_HEADERS), header);
+        }
     }
 }
 

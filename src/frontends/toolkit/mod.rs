@@ -51,6 +51,7 @@ pub fn run(request: &Request) -> Result<Exit> {
     add_layout(&mut plan, &engine);
     scripts::add(&mut plan, &toolkit, &rocm, targets.as_ref(), engine.options())?;
     headers::add(&mut plan, &engine, &rocm);
+    headers::link_gccs_own(&mut plan);
     libraries::add(&mut plan, &toolkit, &engine, &rocm);
     if let Err(cause) = api::add(&mut plan, &folder, &engine, &rocm) {
         terminal::warning(format_args!(
