@@ -5,7 +5,7 @@
 use std::cell::RefCell;
 use std::ops::{BitOr, Range};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::FileView;
 use super::index::{Fact, Name};
@@ -16,6 +16,8 @@ use crate::engine::syntax::{Syntax, is_name};
 
 /// A longer chain of calls counts as unknown.
 const MAX_DEPTH: usize = 32;
+/// So does a longer lambda, since each is read again with those around it.
+const MAX_LAMBDA_TOKENS: usize = 4096;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Effects(u8);
@@ -115,14 +117,20 @@ impl<'a> Reader<'a> {
         let macros = source.directives.iter().filter_map(|directive| Macro::parse(tokens, directive));
         let macros =
             macros.filter(|found| found.parameters.is_some() || found.body.len() > 1 || self.names_copies);
-        let functions = source.marked(Mark::DeviceQualifier).filter(|&at| !tokens.in_directive(at));
+        // One inside another is left unknown, so that no token is read twice.
+        let mut done = 0;
+        let functions = source.marked(Mark::DeviceQualifier).filter_map(|at| {
+            let found = (at >= done && !tokens.in_directive(at)).then(|| function(at))??;
+            done = found.body.end;
+            Some(found)
+        });
         macros
             .map(|Macro { name, parameters, body }| Definition {
                 name,
                 parameters: parameters.unwrap_or(0..0),
                 body,
             })
-            .chain(functions.filter_map(function))
+            .chain(functions)
             .collect()
     }
 
@@ -134,14 +142,13 @@ impl<'a> Reader<'a> {
         {
             summary.own = Effects::ORDERS;
         }
+        let parameters: FxHashSet<_> = tokens.words(definition.parameters.clone()).collect();
         for at in definition.body.clone() {
             let is_live = || self.source.conditions.reach(at).is_live;
-            let is_parameter =
-                || tokens.words(definition.parameters.clone()).any(|word| word == tokens.word(at));
             if let Some(effects) = self.built_in(at) {
                 summary.own = summary.own | effects;
             } else if self.is_call(at) && is_live() {
-                match is_parameter() {
+                match parameters.contains(tokens.word(at)) {
                     true => summary.own = summary.own | Effects::UNKNOWN,
                     false => summary.calls.push(tokens.word(at).into()),
                 }
@@ -263,7 +270,8 @@ pub struct Copies<'a> {
     reader: Reader<'a>,
     file: FileView<'a>,
     own: FxHashMap<&'a [u8], Vec<Summary>>,
-    defined: Vec<Range<usize>>,
+    /// For each token, whether it is part of a definition.
+    defined: Vec<bool>,
     known: RefCell<FxHashMap<Name, Effects>>,
 }
 
@@ -273,25 +281,26 @@ impl<'a> Copies<'a> {
         file.copies(b"").first()?;
         let (reader, tokens) = (Reader::new(source, syntax), source.tokens());
         let lambda = |open: usize| {
-            let function = syntax.function_with_body(open).filter(|function| function.is_lambda)?;
+            let function = syntax
+                .function_with_body(open)
+                .filter(|function| function.is_lambda && function.body().len() <= MAX_LAMBDA_TOKENS)?;
             let start =
                 tokens.outermost(function.tokens()).find(|&at| tokens.kind(at) == Kind::Open(b'['))?;
             let found = Definition { name: back(start, 2), parameters: start..open, body: function.body() };
             tokens.is_punct(back(start, 1), b'=').then_some(found)
         };
         let braces = (0..tokens.len()).filter(|&at| tokens.kind(at) == Kind::Open(b'{'));
-        let (mut own, mut defined) = (FxHashMap::<_, Vec<_>>::default(), Vec::new());
+        let (mut own, mut defined) = (FxHashMap::<_, Vec<_>>::default(), vec![false; tokens.len()]);
         for found in reader.definitions().into_iter().chain(braces.filter_map(lambda)) {
             own.entry(tokens.word(found.name)).or_default().push(reader.summary_of(&found));
-            defined.push(found.body);
+            defined.get_mut(found.body).unwrap_or_default().fill(true);
         }
         Some(Self { reader, file, own, defined, known: RefCell::default() })
     }
 
     /// The first copy that the file spells in a function which no caller can be seen to reach.
     pub fn hidden_copy(&self, is_seen: impl Fn(usize) -> bool) -> Option<usize> {
-        let is_defined = |at: usize| self.defined.iter().any(|body| body.contains(&at));
-        self.reader.own_copies().find(|&at| !is_seen(at) && !is_defined(at))
+        self.reader.own_copies().find(|&at| !self.defined[at] && !is_seen(at))
     }
 
     pub fn at(&self, token: usize) -> Effects {

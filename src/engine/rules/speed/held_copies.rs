@@ -96,6 +96,8 @@ struct Run {
 struct Wait {
     tokens: Range<usize>,
     before: usize,
+    /// It is a statement of the function's own block, which no loop repeats.
+    is_outermost: bool,
 }
 
 struct Body<'c, 'a> {
@@ -172,9 +174,11 @@ impl<'c, 'a> Body<'c, 'a> {
             add(cx.tokens.range(body.start - 1).end, Turn::Holding, "HIPIFY_HOLD_COPIES");
             add(cx.tokens.range(run.tokens.end - 1).end, Turn::Closing, closing);
             add(run.opening, Turn::Opening, opening);
-            for Wait { tokens, before } in
-                waits.iter().filter(|wait| !run.tokens.contains(&wait.tokens.start))
-            {
+            let needs_landing = |wait: &&Wait| {
+                wait.tokens.start >= run.tokens.end
+                    || (wait.tokens.start < run.tokens.start && !wait.is_outermost)
+            };
+            for Wait { tokens, before, .. } in waits.iter().filter(needs_landing) {
                 let follows_work =
                     |around: &Range<usize>| (run.tokens.end..around.end).contains(&tokens.start);
                 let is_late = run.in_loop.as_ref().is_some_and(follows_work);
@@ -231,7 +235,7 @@ impl<'c, 'a> Body<'c, 'a> {
             } else if self.within(tokens.clone()).any(Effects::MAY_WAIT) {
                 let before =
                     place_before(self.cx, statement).filter(|_| !has_branches(self.cx, tokens.clone()))?;
-                found.waits.push(Wait { tokens, before });
+                found.waits.push(Wait { tokens, before, is_outermost: depth == 0 });
             }
         }
         Some(())
