@@ -18,6 +18,8 @@ use crate::engine::syntax::{Syntax, is_name};
 const MAX_DEPTH: usize = 32;
 /// So does a longer lambda, since each is read again with those around it.
 const MAX_LAMBDA_TOKENS: usize = 4096;
+/// The name that all implicit definitions share.
+const IMPLICIT: &[u8] = b"()";
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Effects(u8);
@@ -53,7 +55,7 @@ impl BitOr for Effects {
 }
 
 /// What some code does itself, and the functions and macros that it calls.
-#[derive(Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Summary {
     own: Effects,
     calls: Vec<Name>,
@@ -65,9 +67,15 @@ pub(super) fn survey<'a>(source: &'a Source, syntax: &'a Syntax<'a>) -> Vec<Fact
     let first_copy = reader.own_copies().next();
     let has_device_code =
         [Mark::DeviceQualifier, Mark::Asm].iter().any(|&mark| source.marked(mark).next().is_some());
-    if !source.is_cuda_unit() && (has_device_code || first_copy.is_some()) {
-        let definitions = reader.definitions().into_iter();
-        facts.extend(definitions.map(|found| Fact::at(source, found.name, reader.summary_of(&found))));
+    let names_pipeline = || source.sites.iter().any(|site| reader.of_word(site.token).is_some());
+    if !source.is_cuda_unit() && (has_device_code || names_pipeline()) {
+        for found in reader.definitions() {
+            let summary = reader.summary_of(&found);
+            facts.extend(
+                found.is_implicit.then(|| Fact::named(source, found.name, IMPLICIT, summary.clone())),
+            );
+            facts.push(Fact::at(source, found.name, summary));
+        }
     }
     facts.extend(first_copy.map(|at| Fact::named(source, at, b"", Summary::default())));
     facts
@@ -77,6 +85,8 @@ struct Definition {
     name: usize,
     parameters: Range<usize>,
     body: Range<usize>,
+    /// It runs where no call is spelled: an operator, a constructor, a destructor or a macro for a whole statement.
+    is_implicit: bool,
 }
 
 struct Reader<'a> {
@@ -101,37 +111,48 @@ impl<'a> Reader<'a> {
         (0..searched).filter(|&at| self.built_in(at).is_some_and(|effects| effects.any(Effects::COPIES)))
     }
 
-    /// The macros, and the functions that spell `__device__`.
+    /// The macros, the operators, and the functions that spell `__device__`.
     fn definitions(&self) -> Vec<Definition> {
-        let (source, tokens) = (self.source, self.source.tokens());
-        let function = |qualifier: usize| {
-            let (name, open) = self.syntax.function_name_after(qualifier)?;
-            let end = self.syntax.definition_end(open);
-            let has_body = tokens.kind(back(end, 1)) == Kind::Close(b'}');
-            has_body.then(|| Definition {
+        let (source, syntax, tokens) = (self.source, self.syntax, self.source.tokens());
+        let is_special = |name: usize| {
+            let class = match tokens.kind_before(name) {
+                Kind::Scope => Some(back(name, 2)),
+                _ => syntax.scopes(name).next().and_then(|scope| scope.name),
+            };
+            tokens.is_punct(back(name, 1), b'~')
+                || class.is_some_and(|class| tokens.word(class) == tokens.word(name))
+        };
+        let function = |mark: usize| {
+            let is_operator = tokens.word(mark) == b"operator";
+            let (name, open) = if is_operator { (mark, mark) } else { syntax.function_name_after(mark)? };
+            let (end, after) = (syntax.definition_end(open), tokens.skip(open));
+            let body = Some(after..end).filter(|_| tokens.kind(back(end, 1)) == Kind::Close(b'}'))?;
+            Some(Definition {
                 name,
-                parameters: open..tokens.skip(open),
-                body: tokens.skip(open)..end,
+                parameters: open..after,
+                body,
+                is_implicit: is_operator || is_special(name),
             })
         };
-        let macros = source.directives.iter().filter_map(|directive| Macro::parse(tokens, directive));
-        let macros =
-            macros.filter(|found| found.parameters.is_some() || found.body.len() > 1 || self.names_copies);
         // One inside another is left unknown, so that no token is read twice.
-        let mut done = 0;
-        let functions = source.marked(Mark::DeviceQualifier).filter_map(|at| {
-            let found = (at >= done && !tokens.in_directive(at)).then(|| function(at))??;
-            done = found.body.end;
-            Some(found)
-        });
-        macros
-            .map(|Macro { name, parameters, body }| Definition {
-                name,
-                parameters: parameters.unwrap_or(0..0),
-                body,
+        let functions = |kind: Mark| {
+            let mut done = 0;
+            source.marked(kind).filter_map(move |at| {
+                let found = (at >= done && !tokens.in_directive(at)).then(|| function(at))??;
+                done = found.body.end;
+                Some(found)
             })
-            .chain(functions)
-            .collect()
+        };
+        let of_macro = |Macro { name, parameters, body }| {
+            let is_statement =
+                matches!(tokens.kind(back(body.end, 1)), Kind::Punct(b';') | Kind::Close(b'}'));
+            let is_implicit = parameters.is_none() && is_statement;
+            let may_act = parameters.is_some() || body.len() > 1 || self.names_copies;
+            may_act.then(|| Definition { name, parameters: parameters.unwrap_or(0..0), body, is_implicit })
+        };
+        let macros =
+            source.directives.iter().filter_map(|directive| of_macro(Macro::parse(tokens, directive)?));
+        macros.chain(functions(Mark::DeviceQualifier)).chain(functions(Mark::Operator)).collect()
     }
 
     fn summary_of(&self, definition: &Definition) -> Summary {
@@ -286,13 +307,22 @@ impl<'a> Copies<'a> {
                 .filter(|function| function.is_lambda && function.body().len() <= MAX_LAMBDA_TOKENS)?;
             let start =
                 tokens.outermost(function.tokens()).find(|&at| tokens.kind(at) == Kind::Open(b'['))?;
-            let found = Definition { name: back(start, 2), parameters: start..open, body: function.body() };
+            let found = Definition {
+                name: back(start, 2),
+                parameters: start..open,
+                body: function.body(),
+                is_implicit: false,
+            };
             tokens.is_punct(back(start, 1), b'=').then_some(found)
         };
         let braces = (0..tokens.len()).filter(|&at| tokens.kind(at) == Kind::Open(b'{'));
         let (mut own, mut defined) = (FxHashMap::<_, Vec<_>>::default(), vec![false; tokens.len()]);
         for found in reader.definitions().into_iter().chain(braces.filter_map(lambda)) {
-            own.entry(tokens.word(found.name)).or_default().push(reader.summary_of(&found));
+            let summary = reader.summary_of(&found);
+            if found.is_implicit {
+                own.entry(IMPLICIT).or_default().push(summary.clone());
+            }
+            own.entry(tokens.word(found.name)).or_default().push(summary);
             defined.get_mut(found.body).unwrap_or_default().fill(true);
         }
         Some(Self { reader, file, own, defined, known: RefCell::default() })
@@ -303,14 +333,18 @@ impl<'a> Copies<'a> {
         self.reader.own_copies().find(|&at| !self.defined[at] && !is_seen(at))
     }
 
+    /// Whether code may wait where it spells no call.
+    pub fn has_implicit_waits(&self) -> bool {
+        self.of_name(IMPLICIT, 0).any(Effects::WAITS)
+    }
+
     pub fn at(&self, token: usize) -> Effects {
         let word = self.reader.source.tokens().word(token);
         match self.reader.built_in(token) {
             Some(effects) => effects,
             None if self.reader.is_call(token) => self.of_name(word, 0),
-            // An object whose constructor waits, or a macro with no arguments.
-            None if self.own.contains_key(word) => Effects(self.of_name(word, 0).0 & Effects::WAITS.0),
-            None => Effects::default(),
+            // A macro with no arguments, or a function that is handed to another.
+            None => Effects(self.of_name(word, 0).0 & Effects::WAITS.0),
         }
     }
 

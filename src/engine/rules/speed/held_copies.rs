@@ -50,7 +50,9 @@ pub fn apply(cx: &mut Context<'_>) {
             continue;
         };
         drop(starts);
-        let Some(insertions) = syntax.quietly(|| body.plan(function)) else {
+        let Some(insertions) =
+            syntax.quietly(|| body.plan(function)).filter(|_| !copies.has_implicit_waits())
+        else {
             slow = slow.or(Some(first_copy));
             continue;
         };
