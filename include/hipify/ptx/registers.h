@@ -237,7 +237,7 @@ __host__ __device__ constexpr bool same(const char* a, const char* b) {
 template <class... Operands> HIPIFY_INTRINSIC reg<uint64_t> no_effect(Operands&&...) { return 0; }
 
 // Stands for PTX that has no translation. As with nvcc, only code that ends up in a kernel is an error.
-__device__ void no_translation() __attribute__((error("hipify-rs could not translate this PTX; see its warning")));
+__device__ void no_translation() __attribute__((__error__("hipify-rs could not translate this PTX; see its warning")));
 template <class... Operands> HIPIFY_INTRINSIC void untranslated(const char*, Operands&&...) { no_translation(); }
 
 }  // namespace hipify_ptx

@@ -90,6 +90,7 @@ const RULES: &[Rule] = &[
     (api::launch_bounds::apply, "convert its launch bounds"),
     (api::launches::apply, "translate its launch"),
     (tiles::apply, "choose the layout of its matrix instructions"),
+    (dialect::result_types::apply, "take the result type of the other side's function"),
     (api::ptx::apply, "translate its PTX"),
     (unused_code::apply, "look for calls that ROCm lacks"),
     (speed::held_copies::apply, "keep its copies in flight"),

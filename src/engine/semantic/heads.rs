@@ -1,12 +1,14 @@
 //! Every function of the project, by name: whose it is and which side it is declared for.
 
+use std::rc::Rc;
+
 use super::functions::{Declarations, FunctionKind};
 use super::index::{Fact, Name};
 use super::resolve::Semantics;
 use super::{Pass, Space};
 use crate::engine::lex::Tokens;
 use crate::engine::source::{Mark, Source};
-use crate::engine::syntax::{Head, ScopeKind, Syntax, is_decoration, is_keyword, is_name};
+use crate::engine::syntax::{Head, ScopeKind, Syntax, is_keyword, is_name};
 
 /// The C library's functions for numbers that device code can call too, without their `f` or `l`, and the most
 /// common of the standard library's.
@@ -15,6 +17,8 @@ const ON_BOTH_SIDES: &str = "abs acos acosh asin asinh assert atan atan2 atanh c
     ilogb isfinite isinf isnan j0 j1 jn labs ldexp lgamma llabs llrint llround log log10 log1p log2 logb lrint lround \
     malloc max memcpy memset min modf move nan nearbyint nextafter norm normcdf normcdfinv pow printf rcbrt remainder \
     remquo rint round rsqrt scalbn signbit sin sincos sincospi sinh sinpi sqrt swap tan tanh tgamma trunc y0 y1 yn";
+
+const MAX_OVERLOADS: usize = 128;
 
 #[derive(PartialEq, Eq, Hash)]
 pub struct KnownHead {
@@ -41,7 +45,43 @@ impl<'a> Overload<'a> {
     }
 }
 
+/// Each declaration and definition with one name, in a file's translation units.
+pub struct Overloads<'a> {
+    /// Sorted by owner and signature.
+    pub all: Vec<Overload<'a>>,
+    pub has_free_function: bool,
+}
+
+impl<'a> Overloads<'a> {
+    /// `None` where there are too many to judge for each use of the name.
+    pub fn few(&self) -> Option<&[Overload<'a>]> {
+        (self.all.len() <= MAX_OVERLOADS).then_some(&self.all)
+    }
+
+    /// Those of a class or a namespace, or the first of very many.
+    pub fn owned_by(&self, owner: &[u8]) -> impl Iterator<Item = Overload<'a>> {
+        let first = self.all.partition_point(|found| *found.head.owner < *owner);
+        self.all[first..]
+            .iter()
+            .copied()
+            .take_while(move |found| *found.head.owner == *owner)
+            .take(MAX_OVERLOADS)
+    }
+
+    /// Those that declare the same function as a head.
+    pub fn same_as(&self, head: &KnownHead) -> impl Iterator<Item = Overload<'a>> {
+        let first = self.all.partition_point(|found| found.head.order() < head.order());
+        let alike =
+            self.all[first..].iter().copied().take_while(move |found| found.head.order() == head.order());
+        alike.take(MAX_OVERLOADS).filter(move |found| found.head.declares_same(head))
+    }
+}
+
 impl KnownHead {
+    fn order(&self) -> (&[u8], u64) {
+        (&self.owner, self.signature)
+    }
+
     pub fn new(source: &Source, syntax: &Syntax<'_>, head: &Head) -> Self {
         let namespace = || syntax.scopes(head.name).find(|scope| scope.kind == ScopeKind::Namespace)?.name;
         Self {
@@ -55,8 +95,7 @@ impl KnownHead {
 
     /// Whether one pass may see both, as declarations of one function.
     pub fn declares_same(&self, other: &Self) -> bool {
-        (&self.owner, self.signature) == (&other.owner, other.signature)
-            && self.pass.zip(other.pass).is_none_or(|(own, other)| own == other)
+        self.order() == other.order() && self.pass.zip(other.pass).is_none_or(|(own, other)| own == other)
     }
 }
 
@@ -71,6 +110,11 @@ pub fn head_words<'a>(tokens: Tokens<'a>, head: &Head) -> impl Iterator<Item = &
     code.map(move |at| tokens.word(at)).filter(|word| !word.is_empty())
 }
 
+/// Keeps the heads apart from the few other facts under a function's name.
+fn key(name: &[u8]) -> Vec<u8> {
+    [name, b"("].concat()
+}
+
 pub(super) fn survey(source: &Source, syntax: &Syntax<'_>) -> Vec<Fact<Declarations>> {
     let (tokens, mut facts) = (source.tokens(), Vec::new());
     if source.path().contains(crate::engine::compat::FOLDER) {
@@ -83,7 +127,7 @@ pub(super) fn survey(source: &Source, syntax: &Syntax<'_>) -> Vec<Fact<Declarati
         facts.push(Fact::named(
             source,
             head.name,
-            head_word(tokens, head),
+            &key(head_word(tokens, head)),
             Declarations { kind, qualifiers },
         ));
     }
@@ -97,13 +141,20 @@ pub(super) fn survey(source: &Source, syntax: &Syntax<'_>) -> Vec<Fact<Declarati
 }
 
 impl<'a> Semantics<'a> {
-    /// Each declaration and definition with a name, in the file's translation units.
-    pub fn overloads(&self, name: &[u8]) -> Vec<Overload<'a>> {
+    pub fn overloads(&self, name: &[u8]) -> Rc<Overloads<'a>> {
+        if let Some(known) = self.overloads.borrow().get(name) {
+            return known.clone();
+        }
         let overload = |found: &'a Declarations| match &found.kind {
             FunctionKind::Head(head) => Some(Overload { head, qualifiers: &found.qualifiers }),
             _ => None,
         };
-        self.file.functions(name).into_iter().filter_map(overload).collect()
+        let mut all: Vec<_> = self.file.functions(&key(name)).into_iter().filter_map(overload).collect();
+        all.sort_by_key(|found| found.head.order());
+        let has_free_function = all.iter().any(|found| !found.head.may_be_method);
+        let found = Rc::new(Overloads { all, has_free_function });
+        self.overloads.borrow_mut().insert(name.into(), found.clone());
+        found
     }
 
     /// The bases of the classes with a name, each with whether it has template arguments.
@@ -126,23 +177,31 @@ impl<'a> Semantics<'a> {
             || ON_BOTH_SIDES.split(' ').any(|known| [name, stem].contains(&known.as_bytes()))
     }
 
+    /// Whether a word may be a macro that says `__device__` unseen, such as one from outside the tree.
+    fn may_hide_qualifier(&self, word: &[u8]) -> bool {
+        is_name(word)
+            && word.len() > 2
+            && (word.starts_with(b"__") || !word.iter().any(u8::is_ascii_lowercase))
+            && self.expansion(word).is_none()
+    }
+
     /// Whether the project has functions of a name, and all of them are surely for the host alone.
     pub fn is_for_host_alone(&self, name: &[u8]) -> bool {
-        // A macro from outside the tree may say `__device__`.
-        let may_hide_qualifier = |word: &[u8]| {
-            word == b"constexpr"
-                || (is_name(word)
-                    && word.len() > 2
-                    && (word.starts_with(b"__") || !word.iter().any(u8::is_ascii_lowercase))
-                    && self.expansion(word).is_none())
-        };
         let is_hosts = |found: &Overload<'a>| {
             *found.head.owner != *name
                 && found.head.pass.is_none()
                 && self.space_of(found.words()) == Space::Unmarked
-                && !found.words().any(|word| !is_decoration(word) && may_hide_qualifier(word))
+                && !found.words().any(|word| self.means(word, b"constexpr") || self.may_hide_qualifier(word))
         };
-        let overloads = self.overloads(name);
-        !overloads.is_empty() && overloads.iter().all(is_hosts) && !self.may_be_foreign(name)
+        self.overloads(name).few().is_some_and(|all| !all.is_empty() && all.iter().all(is_hosts))
+            && !self.may_be_foreign(name)
+    }
+
+    /// Whether one of the project's functions of a name may be for the device alone.
+    pub fn may_be_for_device_alone(&self, name: &[u8]) -> bool {
+        self.overloads(name).all.iter().take(MAX_OVERLOADS).any(|found| match self.space_of(found.words()) {
+            Space::Unmarked => found.words().any(|word| self.may_hide_qualifier(word)),
+            space => space == Space::Device,
+        })
     }
 }

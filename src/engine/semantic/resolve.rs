@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::heads::Overloads;
 use super::index::Name;
 use super::pastes::Pattern;
 use super::{Declared, FileView, NamespaceUse, Owner, Space};
@@ -36,6 +37,7 @@ pub struct Semantics<'a> {
     /// By the first token of the function's body.
     pub(super) spaces: Memo<usize, Space>,
     pub(super) expansions: Memo<Name, Option<Rc<[&'a [u8]]>>>,
+    pub(super) overloads: Memo<Name, Rc<Overloads<'a>>>,
     pub(super) patterns: Memo<Name, Option<Rc<[Pattern]>>>,
     pub(super) bindings: Memo<Search<'a>, Rc<[Binding]>>,
     /// The tokens of a class's explicit instantiations, by its name.
@@ -117,6 +119,7 @@ impl<'a> Semantics<'a> {
             patterns: Memo::default(),
             bindings: Memo::default(),
             instantiations: Memo::default(),
+            overloads: Memo::default(),
             values: Memo::default(),
         }
     }

@@ -8,6 +8,9 @@ use super::words::{is_decoration, is_keyword, is_name, is_specifier};
 use super::{ScopeKind, Syntax};
 use crate::engine::lex::{Kind, back};
 
+/// No function has more tokens before its name. A longer run is a list of macros.
+const MAX_SPECIFIERS: usize = 512;
+
 /// `template <class T> __device__ T Box<T>::side(int axis) const`
 #[derive(Clone)]
 pub struct Head {
@@ -85,6 +88,8 @@ impl Syntax<'_> {
             }
             if ends {
                 (start, has_value) = (next, false);
+            } else if next - start > MAX_SPECIFIERS {
+                start = next;
             }
             at = next;
         }
@@ -108,6 +113,13 @@ impl Syntax<'_> {
         let tokens = self.tokens;
         let is_operator = tokens.word(word) == b"operator";
         if tokens.kind(open) != Kind::Open(b'(') || !(is_operator || is_name(tokens.word(word))) {
+            return None;
+        }
+        // `Point origin(0, 0);` declares a variable.
+        if matches!(
+            tokens.kind(open + 1),
+            Kind::Number | Kind::String | Kind::Character | Kind::Open(b'{' | b'(') | Kind::Punct(b'-')
+        ) {
             return None;
         }
         let name = word - usize::from(tokens.is_punct(back(word, 1), b'~'));

@@ -39,8 +39,10 @@ fn applies(cx: &Context<'_>, site: Site, entry: &Entry<'_>) -> bool {
     let word = tokens.word(at);
     if cx.reach(at).is_amd_only {
         // Authors who rely on a translator leave CUDA's names in their AMD branches. All else there is HIP.
+        // A branch that is compiled can't count on the aliases of a port that is left out.
+        let is_aliased = |if_live: bool, in_port: bool| if cx.reach(at).is_live { if_live } else { in_port };
         return (is_vendor_name(word) || entry.is_users)
-            && !cx.semantics.own(site, |own| own.is_aliased_for_amd);
+            && !cx.semantics.own(site, |own| is_aliased(own.is_aliased, own.is_aliased_for_amd));
     }
     if only_brings_header(entry, word) {
         let is_use = (tokens.is_called(at)

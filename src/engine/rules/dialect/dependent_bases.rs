@@ -48,6 +48,7 @@ fn template_bases<'a>(cx: &Context<'a>, class: &[u8]) -> Vec<&'a [u8]> {
         let Some(&base) = bases.get(next) else { break };
         bases.extend(cx.semantics.bases(base).into_iter().map(|(name, _)| name));
     }
+    bases.truncate(MAX_BASES);
     bases.retain(|&base| base != class);
     bases
 }
@@ -55,15 +56,16 @@ fn template_bases<'a>(cx: &Context<'a>, class: &[u8]) -> Vec<&'a [u8]> {
 /// Whether the method that a call means is static. `None` unless only the bases have anything of that name.
 fn is_static_in(cx: &Context<'_>, name: usize, class: &[u8], bases: &[&[u8]]) -> Option<bool> {
     let (tokens, word) = (cx.tokens, cx.tokens.word(name));
-    let (mut inherited, others): (Vec<_>, Vec<_>) =
-        cx.semantics.overloads(word).into_iter().partition(|found| bases.contains(&&*found.head.owner));
+    let overloads = cx.semantics.overloads(word);
+    let mut inherited: Vec<_> = bases.iter().flat_map(|base| overloads.owned_by(base)).collect();
     inherited.first().filter(|_| !bases.contains(&word))?;
     let is_brought_in = |at: usize| {
         let around = || cx.syntax.scopes(at).next()?.name.map(|own| tokens.word(own));
         tokens.kind_before(at) == Kind::Scope && tokens.is_punct(at + 1, b';') && around() == Some(class)
     };
     let is_variable = || cx.semantics.variable(name).is_some_and(|found| found.parameters().is_none());
-    if others.iter().any(|found| !found.head.may_be_method || *found.head.owner == *class)
+    if overloads.has_free_function
+        || overloads.owned_by(class).next().is_some()
         || !cx.is_cuda_code(name)
         || cx.semantics.may_be_foreign(word)
         || cx.source.occurrences(word, 0..tokens.len()).any(is_brought_in)

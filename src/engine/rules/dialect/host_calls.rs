@@ -93,7 +93,7 @@ fn is_for_host(cx: &Context<'_>, name: usize) -> bool {
     let word = cx.tokens.word(name);
     let is_librarys = || {
         HOST_LIBRARY.split(' ').any(|known| known.as_bytes() == word)
-            && cx.semantics.overloads(word).is_empty()
+            && cx.semantics.overloads(word).all.is_empty()
             && cx.semantics.expansion(word).is_none()
     };
     let is_variable = || {
@@ -118,7 +118,7 @@ fn is_surely_made(cx: &Context<'_>, name: usize) -> bool {
 }
 
 fn end_kernel(cx: &mut Context<'_>, name: usize) {
-    if cx.semantics.overloads(b"exit").is_empty() && cx.semantics.expansion(b"exit").is_none() {
+    if cx.semantics.overloads(b"exit").all.is_empty() && cx.semantics.expansion(b"exit").is_none() {
         cx.rename(name, "hipify_exit", ChangeKind::Name, None);
         if is_in_std(cx, name) {
             cx.also_remove(name - 2);
@@ -134,11 +134,9 @@ fn may_call_library(cx: &Context<'_>, head: &Head) -> bool {
         let word = tokens.word(at);
         (tokens.is_member_access(at)
             || (is_in_std(cx, at) && word != b"exit" && !cx.semantics.may_be_foreign(word)))
-            && cx
-                .semantics
-                .overloads(word)
-                .iter()
-                .all(|found| cx.semantics.space_of(found.words()) == Space::Unmarked)
+            && cx.semantics.overloads(word).few().is_some_and(|all| {
+                all.iter().all(|found| cx.semantics.space_of(found.words()) == Space::Unmarked)
+            })
             && !cx.source.controls.is_off(tokens.range(at).start)
     })
 }
@@ -165,7 +163,7 @@ fn make_inline(cx: &mut Context<'_>, head: &Head, marker: &str) {
 fn put_off(cx: &mut Context<'_>, head: &Head, space: Space, call: usize) {
     if space == Space::Device {
         // Any other declaration, specialization or override would need the mark too.
-        let is_alone = cx.semantics.overloads(head_word(cx.tokens, head)).len() == 1;
+        let is_alone = cx.semantics.overloads(head_word(cx.tokens, head)).all.len() == 1;
         if is_compiled_on_use(cx, head) && is_alone && !says(cx, head, &[b"virtual"]) {
             cx.insert_before(head.qualified, "HIPIFY_HOST_DEVICE ", ChangeKind::Declaration);
             cx.need_header("hipify/guards.h");

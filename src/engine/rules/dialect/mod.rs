@@ -21,6 +21,7 @@ pub mod own_texture;
 pub mod pointer_numbers;
 pub mod random_states;
 pub mod redeclarations;
+pub mod result_types;
 pub mod rtc_vectors;
 pub mod run_time_arrays;
 pub mod shared_variables;

@@ -43,13 +43,14 @@ fn is_for_both_anyway(cx: &Context<'_>, head: &Head) -> bool {
     // A specialization needn't be `constexpr`, and must be for the same sides. HIP may have the other side's overload.
     let are_all_constexpr = || {
         let (name, own) = (head_word(tokens, head), KnownHead::new(cx.source, cx.syntax, head));
-        let may_be_same = |other: &&Overload<'_>| match own.may_be_method {
-            true => own.declares_same(other.head),
-            false => !other.head.may_be_method && (name != b"operator" || own.declares_same(other.head)),
+        let overloads = semantics.overloads(name);
+        let may_be_same: Vec<_> = match own.may_be_method || name == b"operator" {
+            true => overloads.same_as(&own).collect(),
+            false => overloads.owned_by(&own.owner).collect(),
         };
         let is_constexpr =
             |other: &Overload<'_>| other.words().any(|word| semantics.means(word, b"constexpr"));
-        semantics.overloads(name).iter().filter(may_be_same).all(is_constexpr)
+        may_be_same.iter().all(is_constexpr)
             && (own.may_be_method || !own.owner.is_empty() || !semantics.may_be_foreign(name))
     };
     says(b"__device__") != says(b"__host__")
@@ -67,12 +68,12 @@ fn missing_side(cx: &Context<'_>, head: &Head) -> Option<&'static str> {
     if own == HostAndDevice || (has_body && !(is_defined_outside && own == Device)) {
         return None;
     }
-    let mut others = semantics.overloads(head_word(tokens, head));
-    others.retain(|other| other.head.has_body != has_body);
-    others.iter().find(|other| semantics.space_of(other.words()) != Unmarked)?;
+    let overloads = semantics.overloads(head_word(tokens, head));
+    overloads.all.get(1)?;
     let known = KnownHead::new(cx.source, cx.syntax, head);
     let is_kernel = |word: &[u8]| semantics.means(word, b"__global__");
-    others.retain(|other| known.declares_same(other.head) && !other.words().any(is_kernel));
+    let mut others: Vec<_> = overloads.same_as(&known).collect();
+    others.retain(|other| other.head.has_body != has_body && !other.words().any(is_kernel));
     let theirs = semantics.space_of(others.first()?.words());
     // Classes of one name, or parameters that only look alike, may disagree.
     if others.iter().any(|other| semantics.space_of(other.words()) != theirs)
