@@ -4,11 +4,15 @@
 //! int lanes = properties->warpSize;              // before
 //! int lanes = HIPIFY_WARP_SIZE_OF(*properties);  // after
 //! ```
+//!
+//! A local `warpSize` that only one branch of an `#if` declares is renamed with all its uses. Where that branch is
+//! off they mean CUDA's, which must be 32 as well.
 
+use crate::engine::lex::Kind;
 use crate::engine::options::Warp;
 use crate::engine::rules::Context;
 use crate::engine::source::{Mark, Site};
-use crate::engine::syntax::{Expr, ExprKind};
+use crate::engine::syntax::{Expr, ExprKind, Place};
 use crate::engine::translation::ChangeKind;
 
 const HEADER: &str = "hipify/warp_size.h";
@@ -21,12 +25,34 @@ pub fn apply(cx: &mut Context<'_>) {
         if cx.tokens.is_member_access(at) && cx.is_cuda_code(at) {
             wrap_member(cx, at);
         }
+        rename_optional_local(cx, at);
     }
     for &site in &cx.source.sites {
         if let Some(wrapper) = wrapper_of(cx.tokens.word(site.token)) {
             redirect_query(cx, site, wrapper);
         }
     }
+}
+
+fn rename_optional_local(cx: &mut Context<'_>, name: usize) -> Option<()> {
+    let tokens = cx.tokens;
+    let Place::Local(scope) = &cx.semantics.binding_at(name)?.place else { return None };
+    let branches = cx.source.conditions.chains.iter().flat_map(|chain| &chain.branches);
+    let branch = branches
+        .map(|branch| &branch.body)
+        .filter(|body| body.contains(&name))
+        .min_by_key(|body| body.end)?;
+    let is_plain = |&at: &usize| !tokens.is_member_access(at) && tokens.kind_before(at) != Kind::Scope;
+    let uses: Vec<_> = cx.source.occurrences(b"warpSize", name..scope.end).filter(is_plain).collect();
+    if uses.last().is_some_and(|last| !branch.contains(last)) {
+        for at in uses {
+            if cx.claimed.insert(at) {
+                cx.rename(at, "HIPIFY_WARP_SIZE", ChangeKind::Name, None);
+            }
+        }
+        cx.need_header(HEADER);
+    }
+    Some(())
 }
 
 pub fn wrapper_of(query: &[u8]) -> Option<&'static str> {
