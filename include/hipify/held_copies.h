@@ -43,13 +43,13 @@ struct without_branch {
 template <int Bytes> struct copy_queue {
   typedef unsigned block __attribute__((ext_vector_type(Bytes / 4), may_alias));
   block data[HIPIFY_HELD_COPIES];
-  shared_pointer to[HIPIFY_HELD_COPIES];
+  unsigned to[HIPIFY_HELD_COPIES];
   int count = 0;
 
   HIPIFY_COPY_STEP void add(shared_pointer place, block loaded) {
     // The remainder shows the optimiser that no other member changes.
     const unsigned slot = unsigned(count++) % HIPIFY_HELD_COPIES;
-    data[slot] = loaded, to[slot] = place;
+    data[slot] = loaded, to[slot] = unsigned(size_t(place));
   }
 
   template <class Landing> HIPIFY_COPY_STEP void land(Landing landing) {
@@ -62,11 +62,11 @@ template <int Bytes> struct copy_queue {
   HIPIFY_COPY_STEP void store(std::integral_constant<int, HIPIFY_HELD_COPIES>, without_branch) const {}
   template <int slot> HIPIFY_COPY_STEP void store(std::integral_constant<int, slot>, with_branch landing) const {
     if (slot >= count) return;
-    *(block*)to[slot] = data[slot];
+    *(block*)(shared_pointer)size_t(to[slot]) = data[slot];
     store(std::integral_constant<int, slot + 1>(), landing);
   }
   template <int slot> HIPIFY_COPY_STEP void store(std::integral_constant<int, slot>, without_branch landing) const {
-    void* const place = (void*)to[slot];
+    void* const place = (void*)(shared_pointer)size_t(to[slot]);
     *static_cast<block*>(slot < count ? place : landing.unread) = data[slot];
     store(std::integral_constant<int, slot + 1>(), landing);
   }

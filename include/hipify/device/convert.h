@@ -36,7 +36,7 @@ template <class Int, class Real> HIPIFY_PORTABLE Int converted_by_hardware(Real 
 #if __clang_major__ >= 20
   [[clang::noconvergent]]
 #endif
-  asm("" : "+v"(x));
+  { asm("" : "+v"(x)); }
   return Int(x);
 }
 #endif

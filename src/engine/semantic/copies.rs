@@ -12,12 +12,13 @@ use super::index::{Fact, Name};
 use crate::engine::lex::{Kind, back};
 use crate::engine::preprocess::Macro;
 use crate::engine::source::{Mark, Source};
-use crate::engine::syntax::{Syntax, is_name};
+use crate::engine::syntax::{Scope, ScopeKind, Syntax, is_name};
 
 /// A longer chain of calls counts as unknown.
 const MAX_DEPTH: usize = 32;
 /// So does a longer lambda, since each is read again with those around it.
 const MAX_LAMBDA_TOKENS: usize = 4096;
+const MAX_NAMES: usize = 8;
 /// The name that all implicit definitions share.
 const IMPLICIT: &[u8] = b"()";
 
@@ -67,14 +68,15 @@ pub(super) fn survey<'a>(source: &'a Source, syntax: &'a Syntax<'a>) -> Vec<Fact
     let first_copy = reader.own_copies().next();
     let has_device_code =
         [Mark::DeviceQualifier, Mark::Asm].iter().any(|&mark| source.marked(mark).next().is_some());
-    let names_pipeline = || source.sites.iter().any(|site| reader.of_word(site.token).is_some());
-    if !source.is_cuda_unit() && (has_device_code || names_pipeline()) {
+    // Macros may hide the qualifiers. Reading too many files only costs time.
+    let may_wait = || ["wait", "Wait", "WAIT"].iter().any(|text| reader.has(text));
+    if !source.is_cuda_unit() && (has_device_code || first_copy.is_some() || may_wait()) {
         for found in reader.definitions() {
             let summary = reader.summary_of(&found);
             facts.extend(
-                found.is_implicit.then(|| Fact::named(source, found.name, IMPLICIT, summary.clone())),
+                found.is_implicit.then(|| Fact::named(source, found.body.start, IMPLICIT, summary.clone())),
             );
-            facts.push(Fact::at(source, found.name, summary));
+            facts.extend(found.names.iter().map(|&name| Fact::at(source, name, summary.clone())));
         }
     }
     facts.extend(first_copy.map(|at| Fact::named(source, at, b"", Summary::default())));
@@ -82,10 +84,12 @@ pub(super) fn survey<'a>(source: &'a Source, syntax: &'a Syntax<'a>) -> Vec<Fact
 }
 
 struct Definition {
-    name: usize,
-    parameters: Range<usize>,
+    /// More than one where a macro with arguments stands in its header.
+    names: Vec<usize>,
+    header: Range<usize>,
     body: Range<usize>,
-    /// It runs where no call is spelled: an operator, a constructor, a destructor or a macro for a whole statement.
+    is_macro: bool,
+    /// It runs where no call is spelled: an operator, a constructor, a destructor or a macro without parameters.
     is_implicit: bool,
 }
 
@@ -106,69 +110,83 @@ impl<'a> Reader<'a> {
         Self { source, syntax, has_private_pipelines, names_copies }
     }
 
+    fn has(&self, text: &str) -> bool {
+        memchr::memmem::find(self.source.text(), text.as_bytes()).is_some()
+    }
+
     fn own_copies(&self) -> impl Iterator<Item = usize> {
         let searched = if self.names_copies { self.source.tokens().len() } else { 0 };
         (0..searched).filter(|&at| self.built_in(at).is_some_and(|effects| effects.any(Effects::COPIES)))
     }
 
-    /// The macros, the operators, and the functions that spell `__device__`.
+    /// The macros and the functions. One function inside another is left unknown, so that no token is read twice.
     fn definitions(&self) -> Vec<Definition> {
-        let (source, syntax, tokens) = (self.source, self.syntax, self.source.tokens());
-        let is_special = |name: usize| {
+        let (source, tokens) = (self.source, self.source.tokens());
+        let of_macro = |Macro { name, parameters, body }| {
+            let may_act = body.clone().any(|at| matches!(tokens.kind(at), Kind::Word | Kind::String));
+            let is_implicit = parameters.is_none();
+            let header = name..body.start;
+            (may_act || !is_implicit).then(|| Definition {
+                names: vec![name],
+                header,
+                body,
+                is_macro: true,
+                is_implicit,
+            })
+        };
+        let macros =
+            source.directives.iter().filter_map(|directive| of_macro(Macro::parse(tokens, directive)?));
+        let (mut all, mut at) = (Vec::from_iter(macros), 0);
+        while at < tokens.len() {
+            let is_brace = tokens.kind(at) == Kind::Open(b'{') && !tokens.in_directive(at);
+            let function = is_brace.then(|| self.function(at)).flatten();
+            at = function.as_ref().map_or(0, |found| found.body.end).max(at + 1);
+            all.extend(function);
+        }
+        all
+    }
+
+    fn function(&self, open: usize) -> Option<Definition> {
+        let (syntax, tokens) = (self.syntax, self.source.tokens());
+        let Scope { kind: ScopeKind::Function, header, is_lambda: false, .. } = syntax.scope(open) else {
+            return None;
+        };
+        let starts_initializers =
+            |at: usize| tokens.is_punct(at, b':') && tokens.kind_before(at) == Kind::Close(b')');
+        let parts = || tokens.outermost(header.clone()).take_while(|&at| !starts_initializers(at));
+        let names: Vec<_> = parts().filter(|&at| self.is_call(at)).take(MAX_NAMES).collect();
+        let is_of_class = |&name: &usize| {
             let class = match tokens.kind_before(name) {
-                Kind::Scope => Some(back(name, 2)),
+                // The arguments of a template may lie between.
+                Kind::Scope => parts().find(|&at| at < name && tokens.word(at) == tokens.word(name)),
                 _ => syntax.scopes(name).next().and_then(|scope| scope.name),
             };
             tokens.is_punct(back(name, 1), b'~')
                 || class.is_some_and(|class| tokens.word(class) == tokens.word(name))
         };
-        let function = |mark: usize| {
-            let is_operator = tokens.word(mark) == b"operator";
-            let (name, open) = if is_operator { (mark, mark) } else { syntax.function_name_after(mark)? };
-            let (end, after) = (syntax.definition_end(open), tokens.skip(open));
-            let body = Some(after..end).filter(|_| tokens.kind(back(end, 1)) == Kind::Close(b'}'))?;
-            Some(Definition {
-                name,
-                parameters: open..after,
-                body,
-                is_implicit: is_operator || is_special(name),
-            })
-        };
-        // One inside another is left unknown, so that no token is read twice.
-        let functions = |kind: Mark| {
-            let mut done = 0;
-            source.marked(kind).filter_map(move |at| {
-                let found = (at >= done && !tokens.in_directive(at)).then(|| function(at))??;
-                done = found.body.end;
-                Some(found)
-            })
-        };
-        let of_macro = |Macro { name, parameters, body }| {
-            let is_statement =
-                matches!(tokens.kind(back(body.end, 1)), Kind::Punct(b';') | Kind::Close(b'}'));
-            let is_implicit = parameters.is_none() && is_statement;
-            let may_act = parameters.is_some() || body.len() > 1 || self.names_copies;
-            may_act.then(|| Definition { name, parameters: parameters.unwrap_or(0..0), body, is_implicit })
-        };
-        let macros =
-            source.directives.iter().filter_map(|directive| of_macro(Macro::parse(tokens, directive)?));
-        macros.chain(functions(Mark::DeviceQualifier)).chain(functions(Mark::Operator)).collect()
+        let is_operator = parts().any(|at| tokens.word(at) == b"operator");
+        let is_implicit = is_operator || names.is_empty() || names.iter().any(is_of_class);
+        let body = header.start..tokens.skip(open);
+        let after_parameters =
+            tokens.outermost(body.clone()).find(|&at| at == open || starts_initializers(at));
+        let body = after_parameters.unwrap_or(open)..body.end;
+        Some(Definition { names, header: header.start..body.start, body, is_macro: false, is_implicit })
     }
 
     fn summary_of(&self, definition: &Definition) -> Summary {
         let (tokens, mut summary) = (self.source.tokens(), Summary::default());
-        if tokens
-            .words(definition.name.saturating_sub(6)..definition.name)
-            .any(|word| word.ends_with(b"noinline__"))
-        {
+        if tokens.words(definition.header.clone()).any(|word| word.ends_with(b"noinline__")) {
             summary.own = Effects::ORDERS;
         }
-        let parameters: FxHashSet<_> = tokens.words(definition.parameters.clone()).collect();
+        let lists = tokens.outermost(definition.header.clone()).filter_map(|at| tokens.inside(at));
+        let parameters: FxHashSet<_> = lists.flat_map(|list| tokens.words(list)).collect();
+        // Such a macro may stand for a function's name.
+        let is_alias = definition.is_macro && definition.is_implicit;
         for at in definition.body.clone() {
             let is_live = || self.source.conditions.reach(at).is_live;
             if let Some(effects) = self.built_in(at) {
                 summary.own = summary.own | effects;
-            } else if self.is_call(at) && is_live() {
+            } else if (self.is_call(at) || (is_alias && is_name(tokens.word(at)))) && is_live() {
                 match parameters.contains(tokens.word(at)) {
                     true => summary.own = summary.own | Effects::UNKNOWN,
                     false => summary.calls.push(tokens.word(at).into()),
@@ -205,12 +223,13 @@ impl<'a> Reader<'a> {
         Some(match tokens.kind(at) {
             Kind::String => of_ptx(tokens.spelling(at)),
             Kind::Word => return self.of_word(at),
-            // What an array or a pointer holds is called.
+            Kind::HeaderName => Effects::UNKNOWN,
+            // What an array, a pointer or another call gives is called.
             Kind::Close(bracket) if tokens.kind(at + 1) == Kind::Open(b'(') => {
                 let open = tokens.partner(at)?;
                 let is_called = match bracket {
                     b']' => matches!(tokens.kind_before(open), Kind::Word | Kind::Close(_)),
-                    _ => tokens.is_punct(open + 1, b'*'),
+                    _ => tokens.is_punct(open + 1, b'*') || is_name(tokens.word_before(open)),
                 };
                 if is_called { Effects::UNKNOWN } else { Effects::default() }
             }
@@ -291,8 +310,6 @@ pub struct Copies<'a> {
     reader: Reader<'a>,
     file: FileView<'a>,
     own: FxHashMap<&'a [u8], Vec<Summary>>,
-    /// For each token, whether it is part of a definition.
-    defined: Vec<bool>,
     known: RefCell<FxHashMap<Name, Effects>>,
 }
 
@@ -307,35 +324,32 @@ impl<'a> Copies<'a> {
                 .filter(|function| function.is_lambda && function.body().len() <= MAX_LAMBDA_TOKENS)?;
             let start =
                 tokens.outermost(function.tokens()).find(|&at| tokens.kind(at) == Kind::Open(b'['))?;
-            let found = Definition {
-                name: back(start, 2),
-                parameters: start..open,
-                body: function.body(),
-                is_implicit: false,
-            };
+            let (names, header, body) = (vec![back(start, 2)], start..open, function.body());
+            let found = Definition { names, header, body, is_macro: false, is_implicit: false };
             tokens.is_punct(back(start, 1), b'=').then_some(found)
         };
         let braces = (0..tokens.len()).filter(|&at| tokens.kind(at) == Kind::Open(b'{'));
-        let (mut own, mut defined) = (FxHashMap::<_, Vec<_>>::default(), vec![false; tokens.len()]);
+        let mut own = FxHashMap::<_, Vec<_>>::default();
         for found in reader.definitions().into_iter().chain(braces.filter_map(lambda)) {
             let summary = reader.summary_of(&found);
             if found.is_implicit {
                 own.entry(IMPLICIT).or_default().push(summary.clone());
             }
-            own.entry(tokens.word(found.name)).or_default().push(summary);
-            defined.get_mut(found.body).unwrap_or_default().fill(true);
+            for &name in &found.names {
+                own.entry(tokens.word(name)).or_default().push(summary.clone());
+            }
         }
-        Some(Self { reader, file, own, defined, known: RefCell::default() })
-    }
-
-    /// The first copy that the file spells in a function which no caller can be seen to reach.
-    pub fn hidden_copy(&self, is_seen: impl Fn(usize) -> bool) -> Option<usize> {
-        self.reader.own_copies().find(|&at| !self.defined[at] && !is_seen(at))
+        Some(Self { reader, file, own, known: RefCell::default() })
     }
 
     /// Whether code may wait where it spells no call.
     pub fn has_implicit_waits(&self) -> bool {
         self.of_name(IMPLICIT, 0).any(Effects::WAITS)
+    }
+
+    /// The first copy that the file spells in an operator or the like, where no caller can be seen to start it.
+    pub fn implicit_copy(&self) -> Option<usize> {
+        self.reader.own_copies().next().filter(|_| self.of_name(IMPLICIT, 0).any(Effects::COPIES))
     }
 
     pub fn at(&self, token: usize) -> Effects {

@@ -11,7 +11,7 @@
 
 use std::ops::{BitOr, Range};
 
-use super::{has_branches, place_before, spaced};
+use super::{has_branches, has_jumps, is_protected, place_before, spaced};
 use crate::engine::diagnostic::Code;
 use crate::engine::lex::Kind;
 use crate::engine::rules::Context;
@@ -33,7 +33,7 @@ pub fn apply(cx: &mut Context<'_>) {
     else {
         return;
     };
-    let (mut held, mut slow, mut at) = (Vec::new(), None, 0);
+    let (mut holds, mut slow, mut at) = (false, None, 0);
     while at < tokens.len() {
         let is_body = tokens.kind(at) == Kind::Open(b'{') && !tokens.in_directive(at) && cx.is_cuda_code(at);
         let Some(function) = is_body.then(|| syntax.quietly(|| syntax.function_with_body(at))).flatten()
@@ -56,7 +56,7 @@ pub fn apply(cx: &mut Context<'_>) {
             slow = slow.or(Some(first_copy));
             continue;
         };
-        held.push(function.body());
+        holds = true;
         cx.need_header("hipify/held_copies.h");
         for (offset, turn, text) in insertions {
             match turn {
@@ -66,12 +66,10 @@ pub fn apply(cx: &mut Context<'_>) {
             }
         }
     }
-    let hidden =
-        || copies.hidden_copy(|at| !cx.is_cuda_code(at) || held.iter().any(|body| body.contains(&at)));
-    if let Some(token) = slow.or_else(hidden) {
+    if let Some(token) = slow.or_else(|| copies.implicit_copy().filter(|_| !holds)) {
         let message = "an asynchronous copy takes a slow path: its data arrives before the thread goes on";
         let advice = "where its speed matters, start the copies, do the work and wait in one function, and between the \
-                      copies and the work call only functions that spell `__device__`";
+                      copies and the work call no functor";
         cx.report_once(Code::PortingNote, token, "cp.async", message.into(), advice);
     }
 }
@@ -125,7 +123,7 @@ impl<'c, 'a> Body<'c, 'a> {
                 && cx.semantics.variable(at).is_some()
         };
         let effects = |at: usize| match () {
-            () if tokens.in_directive(at) => Effects::default(),
+            () if tokens.in_directive(at) && tokens.kind(at) != Kind::HeaderName => Effects::default(),
             () if is_functor(at) => Effects::UNKNOWN,
             () => copies.at(at),
         };
@@ -148,7 +146,7 @@ impl<'c, 'a> Body<'c, 'a> {
         let is_plain = body.len() <= MAX_TOKENS
             && cx.space(body.start) == Some(Space::Device)
             && !function.header_words().any(|word| word == b"constexpr")
-            && cx.tokens.words(body.clone()).all(|word| word != b"goto");
+            && !has_jumps(cx, body.clone());
         let mut found = Found::default();
         self.walk(&Vec::from_iter(is_plain.then(|| function.statements())?), None, 0, &mut found)?;
         let Found { mut runs, waits } = found;
@@ -191,7 +189,7 @@ impl<'c, 'a> Body<'c, 'a> {
             }
         }
         insertions.sort();
-        Some(insertions)
+        insertions.iter().all(|&(offset, ..)| !is_protected(cx, offset)).then_some(insertions)
     }
 
     /// Whether there is work from a token on, before anything may wait.

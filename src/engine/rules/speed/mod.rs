@@ -5,27 +5,41 @@ pub mod shuffle_loops;
 
 use crate::engine::lex::Kind;
 use crate::engine::rules::Context;
-use crate::engine::syntax::{Stmt, StmtKind};
+use crate::engine::syntax::{Stmt, StmtKind, is_name};
 
 /// The offset at which another statement can go before one in a block, which is ahead of a loop's pragmas.
-/// `None` where a macro stands there, or a loop follows another directive: either may hide a pragma.
+/// `None` where a macro stands there, which may be a pragma or a loop's head, or where an `#if` holds a pragma.
 fn place_before(cx: &Context<'_>, statement: Stmt<'_>) -> Option<usize> {
     let (tokens, start) = (cx.tokens, statement.tokens().start);
-    let is_loop = matches!(statement.kind(), StmtKind::Loop(_));
-    let mut at = start.checked_sub(1)?;
-    while is_loop && tokens.kind(at) == Kind::EndOfDirective {
+    let (mut at, mut has_pragma, mut has_other) = (start.checked_sub(1)?, false, false);
+    while tokens.kind(at) == Kind::EndOfDirective {
         let hash = cx.source.directive_of(at.checked_sub(1)?)?.start;
-        at = hash.checked_sub(1).filter(|_| tokens.word(hash + 1) == b"pragma")?;
+        *if tokens.word(hash + 1) == b"pragma" { &mut has_pragma } else { &mut has_other } = true;
+        at = hash.checked_sub(1)?;
     }
-    match tokens.kind(at) {
-        Kind::Open(b'{') | Kind::Close(b'}') | Kind::Punct(b';') if at + 1 < start => {
-            Some(tokens.range(at).end)
-        }
-        Kind::Open(b'{') | Kind::Close(b'}') | Kind::Punct(b';') | Kind::EndOfDirective => {
-            Some(tokens.range(start).start)
-        }
-        _ => None,
-    }
+    let is_loop = matches!(statement.kind(), StmtKind::Loop(_));
+    let is_free = ends_statement(cx, at) && !(has_other && (has_pragma || is_loop));
+    is_free.then(|| if has_pragma { tokens.range(at).end } else { tokens.range(start).start })
+}
+
+fn ends_statement(cx: &Context<'_>, at: usize) -> bool {
+    matches!(cx.tokens.kind(at), Kind::Open(b'{') | Kind::Close(b'}') | Kind::Punct(b';'))
+}
+
+/// Whether a `goto` or a label lies among some tokens. A macro may hide either one.
+fn has_jumps(cx: &Context<'_>, mut range: std::ops::Range<usize>) -> bool {
+    let tokens = cx.tokens;
+    range.any(|at| {
+        let is_first =
+            || at > 0 && (ends_statement(cx, at - 1) || tokens.kind(at - 1) == Kind::EndOfDirective);
+        tokens.word(at) == b"goto"
+            || (tokens.is_punct(at + 1, b':') && is_name(tokens.word(at)) && is_first())
+    })
+}
+
+/// Whether a comment keeps the translator away from an offset.
+fn is_protected(cx: &Context<'_>, offset: usize) -> bool {
+    cx.source.controls.is_off(offset) || cx.source.controls.is_off(offset.saturating_sub(1))
 }
 
 /// A text with a space on the side where the source has none.

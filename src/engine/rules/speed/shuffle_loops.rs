@@ -6,14 +6,15 @@
 //! if (lane == 0) *out = sum;
 //!
 //! if (!hipify_scan_warp<int>(x, lane, 32)) for (…) { … }
-//! if (!hipify_reduce_to_first(sum, lane == 0, [&](auto hipify_other) { sum += hipify_other; }, 16)) for (…) …
+//! if (!hipify_reduce_to_first<…>(sum, lane == 0, [&](… hipify_other) { sum += hipify_other; }, 16)) for (…) …
 //! ```
 //!
 //! The functions check the bounds as they are compiled, and what the code takes for its lane as it runs.
 
 use std::ops::Range;
 
-use super::{has_branches, place_before, spaced};
+use super::{ends_statement, has_branches, has_jumps, is_protected, place_before, spaced};
+use crate::engine::lex::Kind;
 use crate::engine::rules::Context;
 use crate::engine::semantic::Space;
 use crate::engine::syntax::{Declarator, Expr, ExprKind, Stmt, StmtKind};
@@ -51,7 +52,7 @@ pub fn apply(cx: &mut Context<'_>) {
                 shuffle.width.map(|width| format!(", {}", text(cx, width.tokens()))).unwrap_or_default();
             Some((place_before(cx, shuffle.whole)?, format!("if (!{}{width}))", shortcut(cx, &shuffle)?)))
         };
-        if let Some((offset, text)) = syntax.quietly(plan) {
+        if let Some((offset, text)) = syntax.quietly(plan).filter(|&(offset, _)| !is_protected(cx, offset)) {
             cx.need_header("hipify/shuffle_loops.h");
             cx.replace(offset..offset, spaced(cx, offset, &text), ChangeKind::Call, None);
         }
@@ -162,9 +163,10 @@ fn reduction<'a>(cx: &Context<'a>, shuffle: &Shuffle<'a>) -> Option<String> {
         let (name, &[a, b]) = (cx.tokens.word(call.callee_name()?), &call.arguments()[..]) else {
             return None;
         };
-        let is_pick = matches!(name, b"fmaxf" | b"fminf" | b"fmax" | b"fmin" | b"max" | b"min");
         Some(
-            is_pick && is_value(target) && ((is_value(a) && is_shuffle(b)) || (is_shuffle(a) && is_value(b))),
+            is_pick(name)
+                && is_value(target)
+                && ((is_value(a) && is_shuffle(b)) || (is_shuffle(a) && is_value(b))),
         )
     };
     let ends_at_one = match compared_with(cx, shuffle.condition, shuffle.counter) {
@@ -189,7 +191,8 @@ fn reduction<'a>(cx: &Context<'a>, shuffle: &Shuffle<'a>) -> Option<String> {
     ]
     .map(|part| text(cx, part));
     Some(format!(
-        "hipify_reduce_to_first({value}, {reader}, [&](auto hipify_other) {{ {before} hipify_other{after}; }}, {first}"
+        "hipify_reduce_to_first<decltype({value})>({value}, {reader}, \
+         [&](decltype(hipify_shfl({value}, 0)) hipify_other) {{ {before} hipify_other{after}; }}, {first}"
     ))
 }
 
@@ -207,31 +210,49 @@ fn only_reader<'a>(cx: &Context<'a>, shuffle: &Shuffle<'a>) -> Option<Expr<'a>> 
         }
         _ => matches!(part.kind(), ExprKind::Unary { operator: b"!", .. }),
     };
-    // A later round of a loop around would read it too.
-    let is_repeated =
-        |outer: Stmt<'a>| matches!(outer.kind(), StmtKind::Loop(_)) && outer.tokens().start > declared;
-    let is_hidden = |at: usize| {
-        let escapes = |name: Expr<'a>| {
-            let around = name.with_parentheses().parent().map(Expr::kind);
-            matches!(around, Some(ExprKind::Unary { operator: b"&", .. } | ExprKind::List { .. }))
-                || name
-                    .with_parentheses()
-                    .initializes()
-                    .is_some_and(|other| !other.is_object() || other.is_reference())
-        };
-        let is_plain = || cx.syntax.expression_at(at).is_some_and(|name| !escapes(name));
-        then.tokens().contains(&at) || (at < end && function(at) == function(end) && is_plain())
+    // A later round of a loop would read it too, and a macro may be a loop.
+    let body = function(end)?;
+    let runs_once = |open: usize| {
+        let before = open.saturating_sub(1);
+        let head = tokens.partner(before).filter(|_| tokens.kind(before) == Kind::Close(b')'));
+        let keyword = head.map_or(before, |head| head.saturating_sub(1));
+        let first = keyword.saturating_sub(usize::from(tokens.word_before(keyword) == b"else"));
+        ends_statement(cx, before)
+            || (matches!(tokens.word(keyword), b"if" | b"else")
+                && ends_statement(cx, first.saturating_sub(1)))
     };
+    let blocks = std::iter::successors(tokens.enclosing(end), |&open| tokens.enclosing(open));
+    // No earlier use may keep its address.
+    let is_computed_with = |name: Expr<'a>| {
+        name.with_parentheses().parent().is_some_and(|around| match around.kind() {
+            ExprKind::Assignment { .. } | ExprKind::Binary { .. } => true,
+            _ => around.callee_name().map(|callee| tokens.word(callee)).is_some_and(|callee| {
+                is_pick(callee)
+                    || matches!(callee, b"fma" | b"fmaf" | b"__fmaf_rn" | b"__dp4a" | b"__shfl_down_sync")
+            }),
+        })
+    };
+    let is_hidden = |at: usize| {
+        let is_earlier = at < end && function(at) == function(end);
+        then.tokens().contains(&at)
+            || (is_earlier && cx.syntax.expression_at(at).is_some_and(is_computed_with))
+    };
+    let mut spellings = cx.source.occurrences(tokens.word(declared), 0..body.end);
     let is_only_reader = cx.semantics.is_private(shuffle.value)
         && cx.syntax.function_at(end)?.tokens().contains(&declared)
         && condition.tokens().start == end + 2
         && !has_branches(cx, next.tokens())
         && shuffle.is_fixed(cx, condition)
         && condition.parts().any(picks_lane)
-        && !shuffle.whole.outwards().skip(1).any(is_repeated)
-        && cx.source.occurrences(b"goto", function(end)?).next().is_none()
+        && blocks.take_while(|&open| open > declared.max(body.start - 1)).all(runs_once)
+        && !has_jumps(cx, body.clone())
+        && !spellings.any(|at| tokens.in_directive(at))
         && cx.semantics.uses(shuffle.value).enumerate().all(|(count, at)| count < MAX_USES && is_hidden(at));
     is_only_reader.then_some(condition)
+}
+
+fn is_pick(function: &[u8]) -> bool {
+    matches!(function, b"fmaxf" | b"fminf" | b"fmax" | b"fmin" | b"max" | b"min")
 }
 
 fn text(cx: &Context<'_>, tokens: Range<usize>) -> String {
