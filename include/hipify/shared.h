@@ -7,6 +7,11 @@ template <class T> struct hipify_shared {
   alignas(T) unsigned char bytes[sizeof(T)];
   __attribute__((device)) T& get() { return *reinterpret_cast<T*>(bytes); }
 };
+
+// Something for `decltype` to look at, which has the type that the variable was declared with.
+template <class T> struct hipify_declared {
+  static T value;
+};
 #endif
 
 #endif

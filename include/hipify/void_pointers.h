@@ -6,6 +6,7 @@
 #include <stddef.h>
 
 #include <type_traits>
+#include <utility>
 
 #ifdef __HIP__
 #define HIPIFY_STEP __attribute__((host, device, always_inline)) inline
@@ -25,8 +26,10 @@ template <class Held> struct hipify_void_pointer {
   HIPIFY_STEP Held operator-=(ptrdiff_t bytes) const { return *this += -bytes; }
 };
 
-template <class T>
-using hipify_points_to_void = std::is_void<typename std::remove_pointer<typename std::decay<T>::type>::type>;
+// Overloads see through `__restrict__`, which the standard traits don't.
+template <class Target> HIPIFY_STEP std::is_void<Target> hipify_target_is_void(Target*) { return {}; }
+template <class... Other> HIPIFY_STEP std::false_type hipify_target_is_void(const Other&...) { return {}; }
+template <class T> using hipify_points_to_void = decltype(hipify_target_is_void(std::declval<T>()));
 
 template <class T, typename std::enable_if<hipify_points_to_void<T>::value, int>::type = 0>
 HIPIFY_STEP hipify_void_pointer<T> hipify_in_bytes(T&& pointer) {
@@ -37,12 +40,27 @@ template <class T, typename std::enable_if<!hipify_points_to_void<T>::value, int
 HIPIFY_STEP constexpr T&& hipify_in_bytes(T&& other) {
   return static_cast<T&&>(other);
 }
+
+// A number may be a bit-field, to which no plain reference binds.
+template <class T> using hipify_is_number = std::is_arithmetic<typename std::decay<T>::type>;
+
+template <class T, typename std::enable_if<hipify_is_number<T>::value, int>::type = 0>
+HIPIFY_STEP constexpr T hipify_read_in_bytes(T number) {
+  return number;
+}
+
+template <class T, typename std::enable_if<!hipify_is_number<T>::value, int>::type = 0>
+HIPIFY_STEP constexpr auto hipify_read_in_bytes(T&& value) -> decltype(hipify_in_bytes(static_cast<T&&>(value))) {
+  return hipify_in_bytes(static_cast<T&&>(value));
+}
 }
 #undef HIPIFY_STEP
 
 #define HIPIFY_IN_BYTES(...) hipify_in_bytes(__VA_ARGS__)
+#define HIPIFY_READ_IN_BYTES(...) hipify_read_in_bytes(__VA_ARGS__)
 #else
 #define HIPIFY_IN_BYTES(...) (__VA_ARGS__)
+#define HIPIFY_READ_IN_BYTES(...) (__VA_ARGS__)
 #endif
 
 #endif

@@ -193,6 +193,15 @@ impl<'a> Context<'a> {
         self.also_replace(bytes.end..bytes.end, after);
     }
 
+    /// The same as a change of its own, unless a comment keeps either end as it is.
+    pub fn enclose(&mut self, tokens: Range<usize>, before: &str, after: &str, kind: ChangeKind) {
+        let Range { start, end } = self.tokens.span(tokens);
+        if !self.source.controls.is_off(start) && !self.source.controls.is_off(end.saturating_sub(1)) {
+            self.replace(start..start, before, kind, None);
+            self.also_replace(end..end, after);
+        }
+    }
+
     /// Some bytes as the earlier rules left them, for a rule that moves code.
     pub fn translated(&self, bytes: Range<usize>) -> Vec<u8> {
         let settled = &self.edits[..self.settled];

@@ -180,10 +180,10 @@ impl Syntax<'_> {
     /// Whether a name may be cast whole, or be ordered against zero.
     pub fn may_be_taken_for_number(&self, name: usize) -> bool {
         let (tokens, (before, after)) = (self.tokens, self.beside(name));
-        let zero = after + 1 + usize::from(tokens.is_punct(after + 1, b'='));
+        // A cast or parentheses may stand before the zero.
+        let has_zero = || (after + 1..after + 9).any(|at| matches!(tokens.spelling(at), b"0" | b"NULL"));
         let is_whole = !matches!(tokens.kind(after), Kind::Open(_) | Kind::Arrow | Kind::Punct(b'.'));
-        (matches!(tokens.kind(after), Kind::Punct(b'<' | b'>'))
-            && matches!(tokens.spelling(zero), b"0" | b"NULL"))
+        (matches!(tokens.kind(after), Kind::Punct(b'<' | b'>')) && has_zero())
             || (is_whole
                 && matches!(tokens.kind(before), Kind::Close(b')') | Kind::Punct(b'>'))
                 && tokens.kind_before(before) == Kind::Word

@@ -12,7 +12,7 @@ use crate::engine::lex::Kind;
 use crate::engine::rules::Context;
 use crate::engine::semantic::Space;
 use crate::engine::source::Mark;
-use crate::engine::syntax::{StmtKind, is_name};
+use crate::engine::syntax::{Declarator, StmtKind, is_keyword, is_name};
 use crate::engine::translation::ChangeKind;
 
 pub fn apply(cx: &mut Context<'_>) {
@@ -65,7 +65,35 @@ fn enclose(cx: &mut Context<'_>, arm: std::ops::Range<usize>, end: usize) -> Opt
         || tokens
             .outermost(start..arm.end)
             .any(|at| tokens.kind(at) == Kind::Directive && !is_pragma(cx, at));
-    if crosses_branch || { enclosed }.any(is_used_later) {
+    // The next arm may still use what the variables point to, or name them through a macro.
+    let last = (start..arm.end)
+        .rfind(|&at| tokens.is_punct(at, b';'))
+        .and_then(|at| cx.syntax.quietly(|| cx.syntax.statement_at(at)));
+    let falls_through = !last.is_some_and(|jump| {
+        matches!(jump.kind(), StmtKind::Break | StmtKind::Return | StmtKind::Continue | StmtKind::Jump)
+            && jump
+                .outwards()
+                .skip(1)
+                .take_while(|outer| outer.tokens().start > arm.start)
+                .all(|outer| matches!(outer.kind(), StmtKind::Block))
+    });
+    let may_be_needed = |variable: &Declarator<'_>| {
+        let is_number = variable.indirections() == 0
+            && variable
+                .type_name()
+                .and_then(|it| it.name())
+                .is_some_and(|at| is_keyword(tokens.word(at)) || tokens.word(at).ends_with(b"_t"));
+        let mut mentions = cx.source.occurrences(variable.name().map_or(&[], |at| tokens.word(at)), 0..end);
+        !is_number
+            || mentions
+                .any(|at| tokens.in_directive(at) || (arm.contains(&at) && tokens.is_punct(at - 1, b'&')))
+    };
+    let is_kept = [start, arm.end].iter().any(|&at| cx.source.controls.is_off(tokens.range(at).start));
+    if crosses_branch || (falls_through && variables[first..].iter().any(may_be_needed)) || is_kept || {
+        enclosed
+    }
+    .any(is_used_later)
+    {
         let name_text = cx.spelling(name);
         let message = format!("clang refuses the `case` that jumps past the initializer of `{name_text}`");
         cx.report(Code::CompileError, name, &name_text, message, "declare the variable before the `switch`");

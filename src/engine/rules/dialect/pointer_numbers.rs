@@ -1,8 +1,8 @@
 //! Pointers that device code takes for numbers, which nvcc allows and clang doesn't.
 //!
 //! ```cpp
-//! if (cells > 0) offset = (unsigned)cells % 16;                                   // before
-//! if ((__UINTPTR_TYPE__)cells > 0) offset = (unsigned)(__UINTPTR_TYPE__)cells % 16;   // after
+//! if (cells > 0) offset = (unsigned)cells % 16;                                       // before
+//! if (hipify_as_number(cells) > 0) offset = (unsigned)hipify_as_number(cells) % 16;   // after
 //! ```
 
 use crate::engine::lex::{Kind, back};
@@ -37,7 +37,9 @@ pub fn apply(cx: &mut Context<'_>) {
         {
             if let Some(pointer) = cx.syntax.quietly(|| as_number(cx, name)).filter(|_| cx.is_cuda_code(name))
             {
-                cx.insert_before(pointer.tokens().start, "(__UINTPTR_TYPE__)", ChangeKind::Declaration);
+                // A declaration that wasn't seen may hide the pointer, so the compiler has the last word.
+                cx.enclose(pointer.tokens(), "hipify_as_number(", ")", ChangeKind::Declaration);
+                cx.need_header("hipify/pointer_numbers.h");
             }
         }
     }
@@ -47,7 +49,8 @@ fn as_number<'a>(cx: &Context<'a>, name: usize) -> Option<Expr<'a>> {
     let operand = cx.syntax.expression_at(name)?;
     let is_pointer = |it: Expr<'a>| cx.type_of(it).is_some_and(|found| found.indirections > 0);
     let is_zero = |it: Expr<'a>| {
-        matches!(cx.tokens.spelling(it.tokens().start), b"0" | b"NULL") && it.tokens().len() == 1
+        let bare = it.bare().tokens();
+        matches!(cx.tokens.spelling(bare.start), b"0" | b"NULL") && bare.len() == 1 && !is_pointer(it)
     };
     let is_number = match operand.with_parentheses().parent()?.kind() {
         ExprKind::Binary { operator: b">" | b"<" | b">=" | b"<=", right, .. } => is_zero(right),

@@ -12,7 +12,7 @@
 use std::cell::LazyCell;
 
 use crate::engine::diagnostic::Code;
-use crate::engine::lex::Kind;
+use crate::engine::lex::{Kind, back};
 use crate::engine::rules::Context;
 use crate::engine::source::Mark;
 use crate::engine::syntax::{Declaration, Declarator, Place, TypeName, is_keyword, is_name};
@@ -119,8 +119,12 @@ fn leave_unconstructed<'a>(
     let lacks_reference = |&used: &usize| {
         is_jumped_over || cx.syntax.function_at(used).is_some_and(|inner| whole.start < inner.tokens().start)
     };
-    let direct_uses: Vec<_> =
-        declarators.iter().flat_map(|&one| cx.semantics.uses(one)).filter(lacks_reference).collect();
+    let gives_type = |&used: &usize| {
+        tokens.word(back(used, 2)) == b"decltype" && tokens.partner(used - 1) == Some(used + 1)
+    };
+    let (types, uses): (Vec<_>, Vec<_>) =
+        declarators.iter().flat_map(|&one| cx.semantics.uses(one)).partition(gives_type);
+    let direct_uses: Vec<_> = uses.into_iter().filter(lacks_reference).collect();
 
     // A macro's use of the name can't be rewritten for one place alone.
     let in_macros =
@@ -146,6 +150,10 @@ fn leave_unconstructed<'a>(
     cx.surround(whole.start..end, "", &definitions);
     for used in direct_uses {
         cx.surround(used..used + 1, &format!("hipify_{paste}"), ".get()");
+    }
+    // The reference's type would make a copy of the variable another reference to it.
+    for used in types {
+        cx.surround(used..used + 1, &format!("hipify_declared<hipify_type_{paste}"), ">::value");
     }
     cx.need_header("hipify/shared.h");
     Some(())

@@ -1,8 +1,8 @@
 //! Arithmetic on `void*`, which nvcc and gcc count in bytes. clang refuses it in C++.
 //!
 //! ```cpp
-//! (const float*)(picture.data + row * stride)                   // before
-//! (const float*)(HIPIFY_IN_BYTES(picture.data) + row * stride)  // after
+//! (const float*)(picture.data + row * stride)                         // before
+//! (const float*)(HIPIFY_READ_IN_BYTES(picture.data) + row * stride)   // after
 //! ```
 //!
 //! Another file's member is known only by its name, so the macro leaves a value of any other type as it is.
@@ -38,9 +38,11 @@ pub fn apply(cx: &mut Context<'_>) {
     });
     for (start, end) in pointers {
         if cx.is_cuda_code(start) {
-            cx.insert_before(start, "HIPIFY_IN_BYTES(", ChangeKind::Call);
-            let end = cx.tokens.range(end - 1).end;
-            cx.also_replace(end..end, ")");
+            let sign =
+                (end..cx.tokens.len()).find(|&at| cx.tokens.kind(at) != Kind::Close(b')')).unwrap_or(end);
+            let opening =
+                if cx.tokens.is_punct(sign + 1, b'=') { "HIPIFY_IN_BYTES(" } else { "HIPIFY_READ_IN_BYTES(" };
+            cx.enclose(start..end, opening, ")", ChangeKind::Call);
             cx.need_header("hipify/void_pointers.h");
         }
     }
