@@ -192,7 +192,7 @@ fn reduction<'a>(cx: &Context<'a>, shuffle: &Shuffle<'a>) -> Option<String> {
     .map(|part| text(cx, part));
     Some(format!(
         "hipify_reduce_to_first<decltype({value})>({value}, {reader}, \
-         [&](decltype(hipify_shfl({value}, 0)) hipify_other) {{ {before} hipify_other{after}; }}, {first}"
+         [&](hipify_shuffled<decltype({value})> hipify_other) {{ {before} hipify_other{after}; }}, {first}"
     ))
 }
 
