@@ -11,10 +11,13 @@ use super::index::Name;
 use super::resolve::Semantics;
 use crate::engine::diagnostic::Code;
 use crate::engine::lex::{Kind, back};
-use crate::engine::syntax::{Function, Place, Scope, ScopeKind};
+use crate::engine::source::Mark;
+use crate::engine::syntax::{Declaration, Function, Place, Scope, ScopeKind, is_keyword};
 
 /// Past so many uses of the helpers around one token, some use is taken to be compiled.
 const MAX_USES: usize = 256;
+/// So many of a file's `##` are compared with each helper's name.
+const MAX_PASTES: usize = 1024;
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Helper {
@@ -28,7 +31,7 @@ pub enum Form {
     Function,
     /// With the name of its class.
     Method(Name),
-    /// It stands for its constructors, operators and virtual methods, which are used without their names.
+    /// It stands for its constructors, operators, virtual methods, `begin` and `end`, which are used without their names.
     Class,
 }
 
@@ -71,6 +74,7 @@ impl<'a> Semantics<'a> {
             let name = function.declarator()?.name()?;
             let owner = class.map_or_else(|| function.qualifier(), |class| self.name_of_unused_class(class));
             let is_called_unnamed = tokens.kind(name) != Kind::Word
+                || matches!(tokens.word(name), b"begin" | b"end")
                 || owner.is_some_and(|owner| tokens.word(owner) == tokens.word(name))
                 || self.says(function, &[b"operator", b"virtual", b"override", b"final"]);
             match (owner, is_called_unnamed) {
@@ -142,6 +146,8 @@ impl<'a> Semantics<'a> {
             Form::Method(class) => self.instantiations_of(class).to_vec(),
             _ => Vec::new(),
         };
+        let pastes =
+            self.source.marked(Mark::Paste).take(MAX_PASTES).filter(|&at| self.may_build(at, &helper.name));
         let is_use = move |&at: &usize| match helper.form {
             _ if tokens.in_directive(at) && self.source.macro_of(at).is_none_or(|it| it.name == at) => false,
             Form::Macro => true,
@@ -159,15 +165,35 @@ impl<'a> Semantics<'a> {
                 (may_be_call || tokens.kind_before(at) == Kind::Scope) && self.is_function_used(at)
             }
         };
-        self.source.occurrences(&helper.name, 0..usize::MAX).filter(is_use).chain(instantiations)
+        self.source
+            .occurrences(&helper.name, 0..usize::MAX)
+            .filter(is_use)
+            .chain(instantiations)
+            .chain(pastes)
+    }
+
+    /// Whether the `##` at a token may build a name, as `run_##kind` may build `run_fast`.
+    fn may_build(&self, paste: usize, name: &[u8]) -> bool {
+        let (before, after) = (self.tokens.word_before(paste), self.tokens.word(paste + 1));
+        let is_parameter = |word: &[u8]| {
+            let parameters = self.source.macro_of(paste).and_then(|found| found.parameters);
+            parameters.is_some_and(|list| self.tokens.words(list).any(|parameter| parameter == word))
+        };
+        let is_fixed = |word: &[u8]| !word.is_empty() && word.len() < name.len() && !is_parameter(word);
+        (name.starts_with(before) && is_fixed(before)) || (name.ends_with(after) && is_fixed(after))
     }
 
     fn is_in_prototype(&self, at: usize) -> bool {
         let declaration = || self.syntax.declaration_at(at).map(|found| found.owner().unwrap_or(found));
         self.syntax.function_at(at).is_none()
             && self.syntax.quietly(declaration).is_some_and(|found| {
-                let is_function =
-                    found.declarators().first().is_some_and(|first| first.parameters().is_some());
+                // `Entry entry(name);` looks like one, and makes an object.
+                let is_parameter = |one: &Declaration<'a>| {
+                    let written = one.tokens();
+                    written.len() > 1 || written.start == at || is_keyword(self.tokens.word(written.start))
+                };
+                let parameters = found.declarators().first().and_then(|first| first.parameters());
+                let is_function = parameters.is_some_and(|all| all.iter().all(is_parameter));
                 is_function && found.body().is_none()
             })
     }
