@@ -21,6 +21,15 @@ template <bool Condition, class Then, class Else> using conditional_t = typename
 
 template <class T> struct remove_cv { using type = __remove_cv(T); };
 template <class T> struct remove_reference { using type = __remove_reference_t(T); };
+template <class T> using remove_reference_t = __remove_reference_t(T);
+template <class T> using remove_const_t = __remove_const(T);
+template <class T> using remove_extent_t = __remove_extent(T);
+template <class T> using remove_all_extents_t = __remove_all_extents(T);
+template <class T> struct decay { using type = __decay(T); };
+template <class T> using decay_t = __decay(T);
+template <class T> constexpr __SIZE_TYPE__ rank_v = __array_rank(T);
+template <class T> constexpr __SIZE_TYPE__ extent_v = __array_extent(T, 0);
+template <class T> T&& declval();
 
 #define HIPIFY_BINARY_TRAIT(name) \
   template <class A, class B> struct name : bool_constant<__##name(A, B)> {}; \
@@ -36,8 +45,10 @@ HIPIFY_UNARY_TRAIT(is_enum)
 HIPIFY_UNARY_TRAIT(is_floating_point)
 HIPIFY_UNARY_TRAIT(is_integral)
 HIPIFY_UNARY_TRAIT(is_pointer)
+HIPIFY_UNARY_TRAIT(is_reference)
 HIPIFY_UNARY_TRAIT(is_signed)
 HIPIFY_UNARY_TRAIT(is_unsigned)
+HIPIFY_UNARY_TRAIT(is_void)
 #undef HIPIFY_BINARY_TRAIT
 #undef HIPIFY_UNARY_TRAIT
 
