@@ -23,11 +23,12 @@ use crate::engine::syntax::{Place, Syntax};
 use crate::engine::tree_path;
 
 /// The small headers whose declarations a rule may need for any device code.
-const FOR_DEVICE_CODE: [&str; 6] = [
+const FOR_DEVICE_CODE: [&str; 7] = [
     "hipify/device/exit.h",
     "hipify/device/shifts.h",
     "hipify/dialect.h",
     "hipify/indices.h",
+    "hipify/launch_bounds.h",
     "hipify/other_side.h",
     "hipify/shared.h",
 ];

@@ -111,10 +111,13 @@ fn declared_for_each_side(cx: &Context<'_>) -> Vec<usize> {
     };
     let on_device = functions_of(Pass::Device);
     let on_host = if on_device.is_empty() { Vec::new() } else { functions_of(Pass::Host) };
-    let [device_names, host_names] = [&on_device, &on_host]
-        .map(|side| side.iter().map(|&(at, _)| tokens.word(at)).collect::<FxHashSet<_>>());
-    let is_in_both =
-        |at: usize| device_names.contains(tokens.word(at)) && host_names.contains(tokens.word(at));
+    // The second token tells operators apart. After any other name it is `(`.
+    let name = |at: usize| {
+        (tokens.word(at), tokens.spelling(at + 1).first().filter(|_| tokens.word(at + 1).is_empty()))
+    };
+    let [device_names, host_names] =
+        [&on_device, &on_host].map(|side| side.iter().map(|&(at, _)| name(at)).collect::<FxHashSet<_>>());
+    let is_in_both = |at: usize| device_names.contains(&name(at)) && host_names.contains(&name(at));
     let unmarked = on_device
         .into_iter()
         .chain(on_host)
