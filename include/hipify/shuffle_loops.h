@@ -44,7 +44,8 @@ HIPIFY_DEFINE_SCAN(unsigned)
 #undef HIPIFY_DEFINE_SCAN
 
 // What a shuffle of such a variable gives.
-template <class Declared> using hipify_shuffled = hipify::detail::promoted<typename std::decay<Declared>::type>;
+template <class Declared>
+using hipify_shuffled = hipify::detail::promoted<typename std::remove_cv<typename std::remove_reference<Declared>::type>::type>;
 
 // Calls `combine` with the value of the lane `first`, first / 2, … 1 later. Only the lanes with `is_read` need a result.
 // The first lane of a segment depends on no value that crosses a row of 16 after the first step.
@@ -54,7 +55,7 @@ __device__ __forceinline__ bool hipify_reduce_to_first(T& value, const Condition
   namespace detail = hipify::detail;
   using Shuffled = hipify_shuffled<T>;
   // Other code could read the value through what a reference refers to.
-  if (std::is_reference<Declared>::value || !__builtin_constant_p(first) || !__builtin_constant_p(width)) return false;
+  if (__is_reference(Declared) || !__builtin_constant_p(first) || !__builtin_constant_p(width)) return false;
   if (!detail::is_one_lane_bit(unsigned(first)) || first >= width || width & (width - 1)) return false;
   const Shuffled own = value;
 #pragma unroll
