@@ -65,12 +65,9 @@ pub(super) struct NamedFacts {
     pub failing_helpers: Index<FailingHelper>,
     pub headers: Index<()>,
     /// `None` in a tree that has no matrix instruction.
-    pub matrices: Option<MatrixFacts>,
-}
-
-pub(super) struct MatrixFacts {
-    pub wrappers: Index<Wrapper>,
-    pub free_words: Index<()>,
+    pub wrappers: Option<Index<Wrapper>>,
+    /// `None` in a tree that has neither those nor shuffles.
+    pub free_words: Option<Index<()>>,
 }
 
 impl ProjectFacts {
@@ -187,17 +184,22 @@ impl Linker<'_> {
             habits: self.live(|file| &mut file.habits),
             failing_helpers: Index::new(Vec::new(), self.units),
             headers: self.live(|file| &mut file.headers),
-            matrices: self
+            free_words: (self
+                .files
+                .iter()
+                .any(|file| file.wrappers.has_instructions || file.traits.uses_warp_functions))
+            .then(|| self.live(|file| &mut file.wrappers.free_words)),
+            wrappers: self
                 .files
                 .iter()
                 .any(|file| file.wrappers.has_instructions)
-                .then(|| self.matrices(&macro_words)),
+                .then(|| self.wrappers(&macro_words)),
             macro_words,
         }
     }
 
     /// A wrapper is dropped for all its callers if any unit of its file has something else of that name.
-    fn matrices(&mut self, macro_words: &Index<Name>) -> MatrixFacts {
+    fn wrappers(&mut self, macro_words: &Index<Name>) -> Index<Wrapper> {
         let (others, units) = (self.live(|file| &mut file.wrappers.others), self.units);
         for (file, facts) in self.files.iter_mut().enumerate() {
             let from = units.above(file);
@@ -206,10 +208,7 @@ impl Linker<'_> {
                 |name| macro_words.find(name, units, from),
             );
         }
-        MatrixFacts {
-            wrappers: self.live(|file| &mut file.wrappers.found),
-            free_words: self.live(|file| &mut file.wrappers.free_words),
-        }
+        self.live(|file| &mut file.wrappers.found)
     }
 
     /// Takes one kind of fact from every file, leaving out those that no build compiles.

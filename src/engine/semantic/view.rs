@@ -186,25 +186,21 @@ impl<'a> FileView<'a> {
 
     /// Whether any file of the tree has an `mma` or an `ldmatrix`.
     pub fn has_matrix_instructions(self) -> bool {
-        self.project.named.matrices.is_some()
+        self.project.named.wrappers.is_some()
     }
 
     pub fn matrix_wrappers(self) -> Vec<&'a Wrapper> {
         let ProjectFacts { named, units, .. } = self.project;
-        named
-            .matrices
-            .iter()
-            .flat_map(|facts| facts.wrappers.find(b"", units, units.above(self.file)))
-            .collect()
+        named.wrappers.iter().flat_map(|facts| facts.find(b"", units, units.above(self.file))).collect()
     }
 
-    /// Whether a macro may name a variable so. This is known only in a tree with matrix instructions.
+    /// Whether a macro may name a variable so. This is known only in a tree with matrix instructions or shuffles.
     pub fn is_free_in_macro(self, name: &[u8]) -> bool {
         let ProjectFacts { named, units, .. } = self.project;
         named
-            .matrices
+            .free_words
             .as_ref()
-            .is_none_or(|facts| !facts.free_words.find(name, units, units.above(self.file)).is_empty())
+            .is_none_or(|facts| !facts.find(name, units, units.above(self.file)).is_empty())
     }
 
     /// What the headers' functions and macros of this name do to asynchronous copies.

@@ -237,7 +237,6 @@ fn only_reader<'a>(cx: &Context<'a>, shuffle: &Shuffle<'a>) -> Option<Expr<'a>> 
         then.tokens().contains(&at)
             || (is_earlier && cx.syntax.expression_at(at).is_some_and(is_computed_with))
     };
-    let mut spellings = cx.source.occurrences(tokens.word(declared), 0..body.end);
     let is_only_reader = cx.semantics.is_private(shuffle.value)
         && cx.syntax.function_at(end)?.tokens().contains(&declared)
         && condition.tokens().start == end + 2
@@ -246,7 +245,7 @@ fn only_reader<'a>(cx: &Context<'a>, shuffle: &Shuffle<'a>) -> Option<Expr<'a>> 
         && condition.parts().any(picks_lane)
         && blocks.take_while(|&open| open > declared.max(body.start - 1)).all(runs_once)
         && !has_jumps(cx, body.clone())
-        && !spellings.any(|at| tokens.in_directive(at))
+        && !cx.file.is_free_in_macro(tokens.word(declared))
         && cx.semantics.uses(shuffle.value).enumerate().all(|(count, at)| count < MAX_USES && is_hidden(at));
     is_only_reader.then_some(condition)
 }
