@@ -346,6 +346,8 @@ impl<'a> Semantics<'a> {
     fn qualifier_end(&self, at: usize) -> Option<usize> {
         let end = back(at, 2);
         let is_qualifier = match self.tokens.kind(end) {
+            // `#define LARGEST ::cuda::std::…`
+            Kind::Word if self.tokens.in_directive(end) && self.tokens.word_before(end) == b"define" => false,
             Kind::Word => !is_keyword(self.tokens.word(end)) && !is_decoration(self.tokens.word(end)),
             Kind::Punct(b'>') => self.tokens.touches_next(end),
             _ => false,
