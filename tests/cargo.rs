@@ -111,6 +111,8 @@ fn install_from_git() {
                 .env("GIT_CONFIG_GLOBAL", "/dev/null"),
         );
     }
+    // Cargo never reruns the build script of a crate from git, so an earlier run's list of headers would stay.
+    must(cargo(source.path()).args(["clean", "--locked", "-p", "hipify-rs"]));
     let url = format!("file://{}", source.path().display());
     install_and_use(source, &["--git", &url]);
 }
