@@ -6,8 +6,9 @@
 //! ```
 //!
 //! A local `warpSize` that only one branch of an `#if` declares is renamed with all its uses. Where that branch is
-//! off they mean CUDA's, which must be 32 as well.
+//! off they mean CUDA's, which must be 32 as well. Such a member gets a warning.
 
+use crate::engine::diagnostic::Code;
 use crate::engine::lex::Kind;
 use crate::engine::options::Warp;
 use crate::engine::rules::Context;
@@ -25,7 +26,7 @@ pub fn apply(cx: &mut Context<'_>) {
         if cx.tokens.is_member_access(at) && cx.is_cuda_code(at) {
             wrap_member(cx, at);
         }
-        rename_optional_local(cx, at);
+        follow_optional_declaration(cx, at);
     }
     for &site in &cx.source.sites {
         if let Some(wrapper) = wrapper_of(cx.tokens.word(site.token)) {
@@ -34,15 +35,33 @@ pub fn apply(cx: &mut Context<'_>) {
     }
 }
 
-fn rename_optional_local(cx: &mut Context<'_>, name: usize) -> Option<()> {
+fn follow_optional_declaration(cx: &mut Context<'_>, name: usize) -> Option<()> {
     let tokens = cx.tokens;
-    let Place::Local(scope) = &cx.semantics.binding_at(name)?.place else { return None };
+    let place = &cx.semantics.binding_at(name)?.place;
     let branches = cx.source.conditions.chains.iter().flat_map(|chain| &chain.branches);
     let branch = branches
         .map(|branch| &branch.body)
         .filter(|body| body.contains(&name))
         .min_by_key(|body| body.end)?;
     let is_plain = |&at: &usize| !tokens.is_member_access(at) && tokens.kind_before(at) != Kind::Scope;
+    let Place::Local(scope) = place else {
+        // A member can't be renamed, since other files may name it.
+        let means_member = |&at: &usize| cx.semantics.binding_of(at).is_some_and(|found| found.token == name);
+        let mut outside = cx.source.marked(Mark::WarpSize).filter(|at| !branch.contains(at) && is_plain(at));
+        let at = outside
+            .find(means_member)
+            .filter(|_| matches!(place, Place::Member(_)) && !cx.reach(name).is_sure)?;
+        let message =
+            "this `warpSize` is the wavefront's width, and not 32, where `#if` leaves out the class's member";
+        cx.report(
+            Code::WarpWidth,
+            at,
+            "warpSize",
+            message.into(),
+            "write `::warpSize` for CUDA's, and `this->warpSize` for the member",
+        );
+        return None;
+    };
     let uses: Vec<_> = cx.source.occurrences(b"warpSize", name..scope.end).filter(is_plain).collect();
     if uses.last().is_some_and(|last| !branch.contains(last)) {
         for at in uses {
