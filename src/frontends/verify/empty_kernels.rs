@@ -5,6 +5,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 use std::fs;
+use std::path::PathBuf;
 use std::process::Output;
 
 use super::Pass;
@@ -30,6 +31,8 @@ pub struct EmptyKernels<'a> {
 struct Forms {
     all: BTreeSet<String>,
     empty: BTreeSet<String>,
+    /// The translated file.
+    compiled: PathBuf,
 }
 
 impl<'a> EmptyKernels<'a> {
@@ -44,10 +47,11 @@ impl<'a> EmptyKernels<'a> {
             if label == "Function Name" {
                 symbol = value;
             } else if label == "VGPRs"
-                && let Some(name) =
-                    absolute(&pass.unit.folder.join(file)).ok().and_then(|path| self.tree.name_of(&path))
+                && let Ok(path) = absolute(&pass.unit.folder.join(file))
+                && let Some(name) = self.tree.name_of(&path)
             {
                 let forms = self.kernels.entry((name, line)).or_default();
+                forms.compiled = path;
                 forms.all.insert(symbol.to_owned());
                 forms.empty.extend((value == "0").then(|| symbol.to_owned()));
             }
@@ -61,6 +65,8 @@ impl<'a> EmptyKernels<'a> {
             let path = self.tree.original(name);
             let source = fs::read(&path).unwrap_or_default();
             let source = String::from_utf8_lossy(&source);
+            let compiled = fs::read(&forms.compiled).unwrap_or_default();
+            let line = original_line(*line, &String::from_utf8_lossy(&compiled), &source);
             let lines: Vec<_> = source.lines().skip(line.saturating_sub(1) as usize).collect();
             if has_empty_body(&lines) {
                 continue;
@@ -79,6 +85,20 @@ impl<'a> EmptyKernels<'a> {
         }
         (text, (count > 0).then(|| counted(count, "kernel")))
     }
+}
+
+/// clang takes a kernel's original line for a line of the translated file, and applies `#line` to it again. This undoes that.
+fn original_line(reported: u32, compiled: &str, source: &str) -> u32 {
+    let (mut presumed, mut candidates) = (1, Vec::new());
+    for (number, text) in (1..).zip(compiled.lines()) {
+        candidates.extend((presumed == reported).then_some(number));
+        let set = text.strip_prefix("#line ").and_then(|rest| rest.split_whitespace().next()?.parse().ok());
+        presumed = set.unwrap_or(presumed.saturating_add(1));
+    }
+    // The lines before a `#line` share their numbers with some after it.
+    let has_parameters =
+        |&&number: &&u32| source.lines().nth(number as usize - 1).is_some_and(|text| text.contains('('));
+    candidates.iter().find(has_parameters).or(candidates.last()).copied().unwrap_or(reported)
 }
 
 /// Whether the first braces in some lines hold only comments, as those of a kernel that warms the GPU up do.
